@@ -1,0 +1,65 @@
+# `make` lists the targets. ARGS="..." passes options to a data target or to pytest.
+PYTHON ?= python3
+BIN := .venv/bin
+PINS := .ci/constraints.txt
+READY := .venv/.ready
+CALC := $(BIN)/lightning-calc
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+TORCH := $(shell grep '^torch==' $(PINS))
+QUICKSTART := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
+
+.DEFAULT_GOAL := help
+.PHONY: help setup quickstart data test lint format probability-model
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z%-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+setup: $(READY) ## Create .venv with the pinned packages
+
+# On Linux, PyPI's torch brings gigabytes of CUDA libraries. Without a GPU, take the CPU build:
+# from pip's own sources if they have it, and otherwise from PyTorch's index.
+$(READY): pyproject.toml $(PINS)
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	@if [ "$$(uname)" = Linux ] && ! nvidia-smi -L >/dev/null 2>&1; then \
+		echo "No GPU: installing the CPU build of torch"; \
+		$(PIP) --no-deps '$(TORCH)+cpu' 2>/dev/null || \
+		$(PIP) --no-deps '$(TORCH)+cpu' --index-url https://download.pytorch.org/whl/cpu; \
+	fi
+	$(PIP) --constraint $(PINS) --editable '.[dev]'
+	@touch $@
+
+quickstart: $(READY) data/probability/manifest.json ## Generate data, train, test and solve a few questions
+	$(CALC) fit --config quickstart --run_dir $(QUICKSTART)
+	$(CALC) test --ckpt_path $(QUICKSTART) --run_dir $(QUICKSTART)/test
+	@$(CALC) solve --model $(QUICKSTART) \
+		"Calculate prob of sequence jppx when four letters picked without replacement from {x: 3, j: 1, p: 5}." \
+		"Calculate prob of picking 2 b and 2 d when four letters picked without replacement from dbbbjbbd." \
+		"Two letters picked without replacement from yyyykkoykkyoyyokyyy. What is prob of sequence ko?"
+	@printf '\nAsk your own: %s solve --model %s "..."\n' $(CALC) $(QUICKSTART)
+
+data: data-probability ## Make the default data sets
+
+data-probability: ## Generate the probability problems into data/probability
+data-%: $(READY) ## Make any data set that `python -m data_gen --help` lists
+	$(BIN)/python -m data_gen $* $(ARGS)
+
+data/%/manifest.json: | $(READY)
+	$(BIN)/python -m data_gen $*
+
+probability-model: $(READY) data/probability-varied/manifest.json ## Train the bundled model again, into models/probability
+	$(CALC) fit --config probability --run_dir runs/probability --ckpt_path last
+	$(CALC) export runs/probability models/probability
+
+test: lint ## Run the linters and the tests
+	$(BIN)/pytest $(ARGS)
+
+lint: $(READY) ## Check style, types and import layers
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+format: $(READY) ## Format the code
+	$(BIN)/ruff check --fix --select I .
+	$(BIN)/ruff format .

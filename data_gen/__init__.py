@@ -1,0 +1,1 @@
+"""Data set generators. Run `python -m data_gen --help`."""

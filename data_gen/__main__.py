@@ -1,0 +1,56 @@
+"""Generates a data set into data/NAME."""
+
+import argparse
+import os
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from data_gen.generate import generate
+from data_gen.probability import Probability
+from data_gen.probability_steps import STYLES
+from lightning_calc.arguments import positive, share
+from lightning_calc.errors import exit_status
+
+_PROBABILITY_SETS = {  # what it is, its settings and its training examples
+    "probability": ("DeepMind's questions with per-letter steps", Probability(), 400_000),
+    "probability-varied": (
+        "the same with looser wording and larger bags, for the bundled model",
+        Probability(reworded=0.5, wide=0.25),
+        1_000_000,
+    ),
+    "probability-article": ("the article's steps and size", Probability("article"), 2_000_000),
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    parser = argparse.ArgumentParser(prog="python -m data_gen", description=__doc__)
+    sets = parser.add_subparsers(dest="name", required=True, metavar="NAME")
+    for name, (about, preset, train) in _PROBABILITY_SETS.items():
+        command = sets.add_parser(name, help=about, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+        add = command.add_argument
+        add("--out", type=Path, default=Path("data", name), help="folder to write")
+        add("--train", type=positive, default=train, help="training problems")
+        add("--validation", type=positive, default=2000, help="validation problems")
+        add("--test", type=positive, default=2000, help="problems in each of the two test splits")
+        add("--steps", choices=STYLES, default=preset.steps, help="how solutions are written")
+        add("--reworded", type=share, default=preset.reworded, help="share in looser wording")
+        add("--wide", type=share, default=preset.wide, help="share with bags of up to 30 letters")
+        add("--seed", type=int, default=0, help="the same seed gives the same data")
+        add("--workers", type=positive, default=min(8, os.cpu_count() or 1), help="processes")
+        command.set_defaults(run=_probability)
+    args = parser.parse_args(argv)
+    return exit_status(lambda: args.run(args))
+
+
+def _probability(args: argparse.Namespace) -> None:
+    generator = Probability(args.steps, args.reworded, args.wide)
+    counts = {"train": args.train, "validation": args.validation}
+    counts |= dict.fromkeys(("interpolation", "extrapolation"), args.test)
+    origin = {"generator": "probability", "seed": args.seed, "settings": asdict(generator)}
+    generate(generator, counts, args.seed, args.workers, args.out, origin)
+    print(f"Wrote {args.out}:", ", ".join(f"{count:,} {split}" for split, count in counts.items()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,96 @@
+"""Draws of letters from a bag, distributed as in DeepMind's Mathematics Dataset."""
+
+import hashlib
+import string
+from collections import Counter
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from itertools import pairwise
+from math import factorial, perm, prod
+from random import Random
+from typing import Literal
+
+Side = Literal["train", "test", "any"]
+
+_MAX_OUTCOMES = 200_000
+
+
+@dataclass(frozen=True)
+class Limits:
+    distinct: tuple[int, ...] = (1, 2, 3, 4, 5, 6)  # the number of different letters is one of these
+    total: int = 20
+    per_distinct: int = 10  # the bag holds at most this many letters for each different one
+    trivial: float = 0.1  # the share of draws that may have probability 0 or 1
+    absent: float = 0.0  # the share of draws that may want a letter which the bag lacks
+
+
+DEEPMIND = Limits()
+# DeepMind's bags seldom hold one letter more than 12 times, so those counts are learnt last.
+WIDE = Limits((1, 2, 2, 2, 2, 3, 3, 4, 7, 8), total=30, per_distinct=30, trivial=0.5, absent=0.3)
+
+
+@dataclass(frozen=True, slots=True)
+class Draw:
+    bag: dict[str, int]
+    letters: str  # the wanted letters
+    ordered: bool  # whether they must come in that order
+
+    @property
+    def wanted(self) -> Counter[str]:
+        return Counter(self.letters)
+
+    @property
+    def orders(self) -> int:
+        """How many sequences of letters the event allows."""
+        if self.ordered:
+            return 1
+        return factorial(len(self.letters)) // prod(map(factorial, self.wanted.values()))
+
+    @property
+    def probability(self) -> Fraction:
+        ways = prod(perm(self.bag.get(letter, 0), count) for letter, count in self.wanted.items())
+        return Fraction(self.orders * ways, perm(sum(self.bag.values()), len(self.letters)))
+
+
+@cache
+def side_of(counts: tuple[int, ...]) -> Side:
+    """DeepMind's split. Any other rule would put the bags of its test files into training."""
+    digest = hashlib.md5(str(sorted(counts)).encode(), usedforsecurity=False).hexdigest()
+    return "test" if int(digest, 16) % 2 else "train"
+
+
+def sample_draw(
+    rng: Random, ordered: bool, draws: tuple[int, int], side: Side, limits: Limits = DEEPMIND
+) -> Draw:
+    may_be_trivial = rng.random() < limits.trivial
+    while True:
+        size = rng.randint(*draws)
+        bag = _sample_bag(rng, size, side, limits)
+        choices = list(bag)
+        if rng.random() < limits.absent:
+            choices.append(rng.choice([c for c in string.ascii_lowercase if c not in bag]))
+        if ordered:
+            letters = "".join(rng.choices(choices, k=size))
+        else:
+            counts = _composition(rng, size + len(choices), len(choices))
+            letters = "".join(c * (n - 1) for c, n in zip(choices, counts, strict=True))
+        draw = Draw(bag, letters, ordered)
+        outcomes = draw.orders * prod(bag.get(letter, 0) for letter in letters)
+        if outcomes <= _MAX_OUTCOMES and (may_be_trivial or 0 < draw.probability < 1):
+            return draw
+
+
+def _sample_bag(rng: Random, least: int, side: Side, limits: Limits) -> dict[str, int]:
+    while True:
+        distinct = rng.choice(limits.distinct)
+        total = rng.randint(max(distinct, least), min(limits.total, distinct * limits.per_distinct))
+        counts = _composition(rng, total, distinct)
+        if side in ("any", side_of(tuple(sorted(counts)))):
+            return dict(zip(rng.sample(string.ascii_lowercase, distinct), counts, strict=True))
+
+
+def _composition(rng: Random, total: int, parts: int) -> list[int]:
+    """Positive integers that sum to `total`, uniform over all such lists."""
+    cuts = sorted(rng.sample(range(1, total), parts - 1))
+    return [end - start for start, end in pairwise([0, *cuts, total])]

@@ -1,0 +1,87 @@
+"""Reads text as people save it, and writes files whole or not at all."""
+
+import codecs
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from lightning_calc.errors import InputError
+
+_BYTE_ORDER_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def decode(data: bytes, place: object) -> str:
+    """UTF-8, UTF-16 or UTF-32, or else Windows-1252, with any line ending turned into a newline."""
+    marked = [encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)]
+    if not marked and b"\0" in data[:2]:
+        marked = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in marked[:1] or ["utf-8-sig", "cp1252"]:
+        try:
+            text = data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text.replace("\r\n", "\n").replace("\r", "\n")
+    raise InputError(f"{place}: not a text file")
+
+
+def numbered_lines(text: str) -> list[tuple[int, str]]:
+    """The lines that are not blank, stripped, with their numbers."""
+    stripped = (line.lstrip("\ufeff").strip() for line in text.split("\n"))
+    return [(number, line) for number, line in enumerate(stripped, 1) if line]
+
+
+def parse_json(text: str, place: object) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{place}: not valid JSON ({error})") from None
+
+
+def read_json(path: Path) -> dict[str, Any]:
+    value = parse_json(decode(path.read_bytes(), path), path)
+    if not isinstance(value, dict):
+        raise InputError(f"{path}: expected a JSON object")
+    return value
+
+
+def write_json(path: Path, value: object) -> None:
+    write_text(path, json.dumps(value, indent=2, ensure_ascii=False) + "\n")
+
+
+def write_text(path: Path, text: str) -> None:
+    with replacing(path) as draft:
+        draft.write_text(text, encoding="utf-8")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a path to write a file or folder at, which takes the place of `path` on success."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(prefix=f".{path.name}-", dir=path.parent))
+    draft, old = scratch / "new", scratch / "old"
+    try:
+        yield draft
+        if draft.is_dir() and path.is_dir():
+            path.rename(old)
+        draft.replace(path)
+    finally:
+        if old.exists() and not path.exists():
+            old.rename(path)
+        shutil.rmtree(scratch, ignore_errors=True)
+
+
+def check_replaceable(folder: Path, own: set[str], what: str) -> None:
+    """Refuses to replace a folder that holds anything but the entries that we write there."""
+    if folder.exists() and not (folder.is_dir() and {entry.name for entry in folder.iterdir()} <= own):
+        raise InputError(f"{folder} exists and is not just {what}; choose another folder")

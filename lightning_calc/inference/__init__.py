@@ -1,0 +1,1 @@
+"""Using a trained model. Imports no Lightning, wandb or datasets."""

@@ -1,0 +1,92 @@
+"""Opens bundled models, exported folders and checkpoints, and writes exported folders."""
+
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+from safetensors import SafetensorError
+from torch import Tensor
+
+from lightning_calc.errors import InputError, check_format
+from lightning_calc.files import check_replaceable, read_json, replacing, write_json
+from lightning_calc.inference.reasoner import Decoding, Reasoner
+from lightning_calc.model.architecture import Architecture
+from lightning_calc.model.transformer import Transformer
+from lightning_calc.text.tokenizer import Tokenizer
+
+FORMAT_VERSION = 1  # of a model's description, which checkpoints and exported folders share
+CHECKPOINT_KEY = "lightning_calc"
+
+_BUNDLED = Path(__file__).parents[1] / "bundled"
+_DESCRIPTION = "model.json"
+_WEIGHTS = "model.safetensors"
+
+
+def load(model: str | Path) -> Reasoner:
+    """`model` is a bundled model's name, an exported folder, a checkpoint or a run's folder."""
+    bundled = sorted(path.parent.name for path in _BUNDLED.glob(f"*/{_DESCRIPTION}"))
+    path = _BUNDLED / model if model in bundled else Path(model).expanduser()
+    path = checkpoint_in(path, "best")
+    if path.is_file():
+        checkpoint = read_checkpoint(path)
+        state = checkpoint.get("state_dict", {})
+        weights = {name.removeprefix("network."): tensor for name, tensor in state.items()}
+        return _build(checkpoint[CHECKPOINT_KEY], weights, path)
+    if not (path / _DESCRIPTION).is_file():
+        raise InputError(
+            f"{model}: not a checkpoint, an exported folder or a bundled model ({', '.join(bundled)})"
+        )
+    description = read_json(path / _DESCRIPTION)
+    check_format(description.get("format_version"), FORMAT_VERSION, path)
+    try:
+        weights = safetensors.torch.load((path / _WEIGHTS).read_bytes())
+    except SafetensorError:
+        raise InputError(f"{path / _WEIGHTS}: damaged or cut short") from None
+    return _build(description, weights, path)
+
+
+def export(reasoner: Reasoner, folder: Path) -> None:
+    check_replaceable(folder, {_DESCRIPTION, _WEIGHTS}, "an exported model")
+    with replacing(folder) as draft:
+        draft.mkdir()
+        (draft / _WEIGHTS).write_bytes(safetensors.torch.save(reasoner.network.state_dict()))
+        write_json(draft / _DESCRIPTION, describe(reasoner))
+
+
+def describe(reasoner: Reasoner) -> dict[str, Any]:
+    return {"format_version": FORMAT_VERSION, **reasoner.describe()}
+
+
+def checkpoint_in(path: Path, name: str) -> Path:
+    """A run's folder stands for its `best` or `last` checkpoint."""
+    return path / "checkpoints" / f"{name}.ckpt" if (path / "checkpoints").is_dir() else path
+
+
+def read_checkpoint(path: Path) -> dict[str, Any]:
+    """Reads tensors and plain data only, so a checkpoint cannot run code."""
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+        try:
+            checkpoint = torch.load(file, map_location="cpu", weights_only=True)
+        except Exception:  # torch raises many kinds on a damaged file
+            raise InputError(f"{path}: not a checkpoint, or damaged or cut short") from None
+    if not isinstance(checkpoint, dict) or not isinstance(checkpoint.get(CHECKPOINT_KEY), dict):
+        raise InputError(f"{path}: not a lightning-calc checkpoint")
+    check_format(checkpoint[CHECKPOINT_KEY].get("format_version"), FORMAT_VERSION, path)
+    return checkpoint
+
+
+def _build(description: Mapping[str, Any], weights: Mapping[str, Tensor], place: Path) -> Reasoner:
+    try:
+        tokenizer = Tokenizer(**description["tokenizer"])
+        network = Transformer(Architecture(**description["architecture"]), len(tokenizer.tokens))
+        network.load_state_dict(weights)
+        reasoner = Reasoner(network.eval(), tokenizer, Decoding(**description["decoding"]))
+    except (KeyError, TypeError, RuntimeError, InputError) as error:
+        cause = str(error).splitlines()[0]
+        raise InputError(f"{place}: the model's description is damaged or does not fit ({cause})") from None
+    if not all(tensor.isfinite().all() for tensor in weights.values()):
+        raise InputError(f"{place}: the weights are not all finite; did training diverge?")
+    return reasoner

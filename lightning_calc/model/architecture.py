@@ -1,0 +1,55 @@
+"""The settings that fix the shape of a network."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from lightning_calc.errors import InputError
+from lightning_calc.text.targets import Direction
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """The defaults are the base transformer of Vaswani et al., with two decoders.
+
+    Args:
+        width: Size of a token's vector.
+        heads: Attention heads in a layer.
+        feedforward: Hidden size of the feed-forward layers.
+        encoder_layers: Layers in the encoder.
+        decoder_layers: Layers in each decoder.
+        decoders: Which decoders exist.
+        dropout: Dropout on embeddings and on each layer's output.
+        norm: Layer norm after each residual sum, or before each layer.
+        positions: Sinusoids added to embeddings, or rotary positions in self-attention.
+        word_positions: The letters of a spelled word share one position, which hides their order.
+        counting_heads: Encoder heads that sum over a token's own word, where softmax would average.
+        zero_init: Start each layer's output projection at zero.
+    """
+
+    width: int = 512
+    heads: int = 8
+    feedforward: int = 2048
+    encoder_layers: int = 6
+    decoder_layers: int = 6
+    decoders: Literal["both", "l2r", "r2l"] = "both"
+    dropout: float = 0.1
+    norm: Literal["post", "pre"] = "post"
+    positions: Literal["sinusoid", "rotary"] = "sinusoid"
+    word_positions: bool = False
+    counting_heads: int = 0
+    zero_init: bool = False
+
+    def __post_init__(self) -> None:
+        sizes = self.width, self.heads, self.feedforward, self.encoder_layers, self.decoder_layers
+        if min(sizes) < 1:
+            raise InputError("architecture: sizes and layer counts must be at least 1")
+        if self.width % (2 * self.heads):
+            raise InputError("architecture: width must be a multiple of twice the heads")
+        if not 0 <= self.counting_heads < self.heads:
+            raise InputError("architecture: counting_heads must be from 0 to heads - 1")
+        if not 0 <= self.dropout < 1:
+            raise InputError("architecture: dropout must be at least 0 and below 1")
+
+    @property
+    def directions(self) -> tuple[Direction, ...]:
+        return ("l2r", "r2l") if self.decoders == "both" else (self.decoders,)

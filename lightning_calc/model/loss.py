@@ -1,0 +1,14 @@
+"""The loss counts the tokens that the model chooses, never those that the calculator writes."""
+
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from lightning_calc.model.batch import Targets
+
+_IGNORED = -100
+
+
+def masked_cross_entropy(logits: Tensor, targets: Targets, smoothing: float = 0.0) -> Tensor:
+    """The mean over the chosen tokens."""
+    labels = targets.ids.masked_fill(~targets.chosen, _IGNORED).flatten()
+    return cross_entropy(logits.flatten(0, 1), labels, ignore_index=_IGNORED, label_smoothing=smoothing)

@@ -1,0 +1,1 @@
+"""Exact mathematics. Imports no torch."""

@@ -1,0 +1,165 @@
+"""Parses arithmetic into a tree. The text is only ever read, never run."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NoReturn
+
+from lightning_calc.symbolic.errors import CalculatorError
+
+MAX_LENGTH = 2000
+MAX_DEPTH = 50
+
+_SIGNS = str.maketrans("×·∗÷⁄−–[]", "***//--()")
+_TOKEN = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+|#[0-9]+|[A-Za-z][A-Za-z0-9_]*|\*\*|\S")
+_GROUPED_NUMBER = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+(?![0-9])(\.[0-9]*)?")
+_NUMBER = re.compile(r"\.?[0-9]")
+_NAME = re.compile(r"[A-Za-z]")
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """An unknown, such as `x`, or a reference to an earlier result, such as `#1`."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Operation:
+    """Applies `operators` from left to right. A long sum is one node, so it adds no depth."""
+
+    first: "Node"
+    rest: tuple[tuple[str, "Node"], ...]  # each operator is one of + - * / ^ C P
+
+
+@dataclass(frozen=True, slots=True)
+class Factorial:
+    operand: "Node"
+
+
+Node = int | Fraction | Name | Operation | Factorial
+
+
+def parse(text: str) -> Node:
+    parser = _Parser(text)
+    tree = parser.sum()
+    parser.finish()
+    return tree
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise CalculatorError("too_large", f"too long: the limit is {MAX_LENGTH} characters")
+
+
+class _Parser:
+    def __init__(self, text: str) -> None:
+        check_length(text)
+        self.text = text.translate(_SIGNS)
+        self.start = self.end = self.depth = 0
+        self.token = ""
+        self.in_arguments = False
+        self.advance()
+        if not self.token:
+            raise CalculatorError("syntax", "empty expression")
+
+    def advance(self) -> str:
+        """Moves to the next token and returns the one that it left."""
+        left, match = self.token, _TOKEN.search(self.text, self.end)
+        self.start, self.end = match.span() if match else (len(self.text),) * 2
+        self.token = match[0] if match else ""
+        return left
+
+    def fail(self, problem: str = "", at: int | None = None) -> NoReturn:
+        found = f"unexpected {self.token[:20]!r}" if self.token else "unexpected end"
+        place = (self.start if at is None else at) + 1
+        raise CalculatorError("syntax", f"{problem or f'not an expression: {found}'} at character {place}")
+
+    def finish(self) -> None:
+        if self.token:
+            self.fail()
+
+    def sum(self) -> Node:
+        first, rest = self.product(), []
+        while self.token in ("+", "-"):
+            rest.append((self.advance(), self.product()))
+        return Operation(first, tuple(rest)) if rest else first
+
+    def product(self) -> Node:
+        first, rest = self.signed(), []
+        while True:
+            if self.token in ("*", "/"):
+                rest.append((self.advance(), self.signed()))
+            elif self.token == "(" or _NAME.match(self.token):  # 2(3+4), 4x
+                rest.append(("*", self.signed()))
+            else:
+                return Operation(first, tuple(rest)) if rest else first
+
+    def signed(self) -> Node:
+        if self.depth > MAX_DEPTH:
+            raise CalculatorError("too_large", f"too deep: the limit is {MAX_DEPTH} levels")
+        self.depth += 1
+        if self.token in ("+", "-"):
+            tree: Node = Operation(0, ((self.advance(), self.signed()),))
+        else:
+            tree = self.power()
+        self.depth -= 1
+        return tree
+
+    def power(self) -> Node:
+        if _NAME.match(self.token) and self.text.startswith(":", self.end):  # a label, as in a:3
+            self.advance()
+            self.advance()
+            return self.signed()
+        base = self.atom()
+        if self.token == "!":
+            self.advance()
+            base = Factorial(base)
+        if self.token in ("^", "**"):
+            self.advance()
+            return Operation(base, (("^", self.signed()),))
+        return base
+
+    def atom(self) -> Node:
+        if _NUMBER.match(self.token):
+            return self.number()
+        if self.token == "(":
+            return self.brackets(function="")
+        if len(self.token) > 1 and self.token.startswith("#"):
+            return Name(self.advance())
+        if not _NAME.match(self.token):
+            self.fail()
+        start, name = self.start, self.advance()
+        if self.token == "(" and name in ("C", "P"):
+            return self.brackets(function=name)
+        if self.token == "(" and len(name) > 1:
+            self.fail(f"unknown function {name[:20]!r}", start)
+        if _NAME.match(self.token):
+            self.fail()
+        return Name(name)
+
+    def number(self) -> int | Fraction:
+        # Directly inside C(...) and P(...) a comma parts the arguments; elsewhere it groups thousands.
+        grouped = None if self.in_arguments else _GROUPED_NUMBER.match(self.text, self.start)
+        if grouped:
+            self.token, self.end = grouped[0].replace(",", ""), grouped.end()
+        digits = self.advance()
+        return Fraction(digits) if "." in digits else int(digits)
+
+    def brackets(self, function: str) -> Node:
+        opened, outside = self.start, self.in_arguments
+        self.in_arguments = bool(function)
+        self.advance()
+        tree = self.sum()
+        if function:
+            if self.token != ",":
+                self.fail(f"{function} takes two arguments", opened)
+            self.advance()
+            tree = Operation(tree, ((function, self.sum()),))
+        if not self.token:
+            self.fail("unclosed bracket", opened)
+        if self.token != ")":
+            self.fail()
+        self.in_arguments = outside
+        self.advance()
+        return tree

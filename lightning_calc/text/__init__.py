@@ -1,0 +1,1 @@
+"""Problems and their tokens. Imports no torch."""

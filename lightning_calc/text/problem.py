@@ -1,0 +1,63 @@
+"""The record that every data set yields: a question, the steps that solve it and its answer."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+MASK = "_"
+MAX_QUESTION_LENGTH = 1000
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One line of a solution. The model writes `text`; the calculator writes `result`, if any."""
+
+    text: str
+    result: str | None = None
+
+    def __str__(self) -> str:
+        return self.text if self.result is None else f"{self.text}={self.result}"
+
+    @property
+    def masked(self) -> str:
+        return self.text if self.result is None else f"{self.text}={MASK * len(self.result)}"
+
+    @classmethod
+    def from_masked(cls, line: str, masked: str) -> "Step":
+        if line == masked:
+            return cls(line)
+        text, _, result = line.rpartition("=")
+        return cls(text, result)
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    question: str
+    answer: str
+    steps: Sequence[Step] = ()
+    group: str = "all"  # metrics are reported for each group
+
+    def to_row(self) -> dict[str, Any]:
+        return {
+            "question": self.question,
+            "steps": [str(step) for step in self.steps],
+            "masked_steps": [step.masked for step in self.steps],
+            "answer": self.answer,
+            "group": self.group,
+        }
+
+    @classmethod
+    def from_row(cls, row: Mapping[str, Any]) -> "Problem":
+        steps = tuple(map(Step.from_masked, row["steps"], row["masked_steps"]))
+        return cls(row["question"], row["answer"], steps, row["group"])
+
+
+def question_fault(question: object) -> str | None:
+    """Why a model cannot be given this question, if it cannot."""
+    if not isinstance(question, str):
+        return "the question is not text"
+    if not question.strip():
+        return "the question is empty"
+    if len(question) > MAX_QUESTION_LENGTH:
+        return f"the question has {len(question)} characters; the limit is {MAX_QUESTION_LENGTH}"
+    return None

@@ -1,0 +1,70 @@
+"""The stored form of a data set: a Hugging Face `DatasetDict` with a manifest beside it."""
+
+import hashlib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import datasets
+import pyarrow as pa
+
+from lightning_calc.errors import InputError, check_format
+from lightning_calc.files import check_replaceable, read_json, replacing, write_json
+
+FORMAT_VERSION = 1
+
+_MANIFEST = "manifest.json"
+_INDEX = "dataset_dict.json"
+# Answers are text: Arrow has no fractions, and no integers past 64 bits.
+_SCHEMA = pa.schema(
+    {
+        "question": pa.string(),
+        "steps": pa.list_(pa.string()),
+        "masked_steps": pa.list_(pa.string()),
+        "answer": pa.string(),
+        "group": pa.string(),
+    }
+)
+
+Chunks = Iterable[list[dict[str, Any]]]
+
+
+def write(folder: Path, splits: Mapping[str, Chunks], origin: Mapping[str, Any]) -> None:
+    """Streams chunks of `Problem.to_row()` to disk. `origin` says how to make the data again."""
+    earlier = read_json(folder / _MANIFEST).get("counts") if (folder / _MANIFEST).is_file() else None
+    check_replaceable(folder, {_MANIFEST, _INDEX, *earlier} if earlier else set(), "a data set")
+    datasets.disable_progress_bars()
+    with replacing(folder) as draft:
+        spooled = {name: _spool(chunks, draft.with_name(f"{name}.arrow")) for name, chunks in splits.items()}
+        datasets.DatasetDict(spooled).save_to_disk(draft)
+        manifest = {
+            "format_version": FORMAT_VERSION,
+            **origin,
+            "counts": {name: len(split) for name, split in spooled.items()},
+            "sha256": {p.relative_to(draft).as_posix(): _sha256(p) for p in sorted(draft.glob("*/*.arrow"))},
+        }
+        write_json(draft / _MANIFEST, manifest)
+
+
+def read(folder: Path) -> dict[str, datasets.Dataset]:
+    if not (folder / _MANIFEST).is_file():
+        command = f"python -m data_gen {folder.name if folder.parent.name == 'data' else '--help'}"
+        raise InputError(f"no data set at {folder}; to make one, run `{command}`")
+    manifest = read_json(folder / _MANIFEST)
+    check_format(manifest.get("format_version"), FORMAT_VERSION, folder)
+    try:
+        return {name: datasets.Dataset.load_from_disk(folder / name) for name in manifest["counts"]}
+    except (OSError, KeyError, ValueError) as error:
+        raise InputError(f"{folder}: the data set is damaged ({error}); make it again") from None
+
+
+def _spool(chunks: Chunks, path: Path) -> datasets.Dataset:
+    with path.open("wb") as file, pa.ipc.new_stream(file, _SCHEMA) as writer:
+        for rows in chunks:
+            writer.write_batch(pa.RecordBatch.from_pylist(rows, schema=_SCHEMA))
+    return datasets.Dataset.from_file(str(path))
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

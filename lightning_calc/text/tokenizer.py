@@ -1,0 +1,111 @@
+"""Turns questions and the lines of a solution into token ids, with one shared vocabulary."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any, Literal
+
+from lightning_calc.text.problem import Problem
+
+Units = Literal["characters", "words"]
+
+SPECIALS = ("<pad>", "<unknown>", "<start>", "<end>", "<call>", "\n")
+PAD, UNKNOWN, START, END, CALL, NEWLINE = range(len(SPECIALS))
+
+_QUESTION_WORD = re.compile(r"[^\W\d_]+|\d+|\S")
+_LINE_PIECE = re.compile(r"[a-z]+|\d+|(?:#\d+|[^a-z\d\s])+|\s")
+_RESULT_CHARACTERS = "0123456789/-"
+# Shares of the training problems. Both lie well above the rate at which random letters repeat.
+_WORD_SHARE = 0.005
+_PAIR_SHARE = 0.001
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """An encoded question."""
+
+    ids: list[int]
+    words: list[int]  # for each token, the index of the word that it is part of
+
+
+class Tokenizer:
+    """Spells text in characters, or keeps the words that are frequent in training whole.
+
+    A frequent word stays whole only beside one of its usual neighbours (`pairs`), so that
+    letters which happen to spell it, as in "sequence is when", are still read as letters.
+    """
+
+    def __init__(self, units: Units, tokens: Sequence[str], pairs: Iterable[str] = ()) -> None:
+        self.units = units
+        self.tokens = list(tokens)
+        self._pairs = frozenset(pairs)
+        self._ids = {token: index for index, token in enumerate(tokens) if index >= len(SPECIALS)}
+
+    @classmethod
+    def fit(cls, problems: Sequence[Problem], units: Units) -> "Tokenizer":
+        tokens = set(_RESULT_CHARACTERS)
+        pieces: Counter[str] = Counter()
+        pairs: Counter[str] = Counter()
+        for problem in problems:
+            lines = [text for step in problem.steps for text in (step.text, step.result or "")]
+            if units == "characters":
+                tokens.update(_normalize(problem.question), *lines)
+                continue
+            words = split_words(problem.question)
+            tokens.update(*words, *lines)
+            pieces.update({*words, *(p for line in lines for p in _LINE_PIECE.findall(line))})
+            pairs.update(f"{a} {b}" for a, b in pairwise(words) if a.isalnum() and b.isalnum())
+        if units == "words":
+            tokens.update(str(number) for number in range(100))
+            tokens.update(p for p in _frequent(pieces, _WORD_SHARE * len(problems)) if not p.isdigit())
+        usual = _frequent(pairs, _PAIR_SHARE * len(problems))
+        return cls(units, [*SPECIALS, *sorted(tokens - set(SPECIALS))], usual)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"units": self.units, "tokens": self.tokens, "pairs": sorted(self._pairs)}
+
+    def encode_question(self, question: str) -> Source:
+        if self.units == "characters":
+            words = [self._spell(word) for word in re.findall(r"\S+| ", _normalize(question))]
+        else:
+            padded = ["", *split_words(question), ""]
+            words = [self._encode_word(*padded[i : i + 3]) for i in range(len(padded) - 2)]
+        return Source(
+            [token for word in words for token in word],
+            [index for index, word in enumerate(words) for _ in word],
+        )
+
+    def encode_line(self, text: str) -> list[int]:
+        if self.units == "characters":
+            return self._spell(text)
+        return [token for piece in _LINE_PIECE.findall(text) for token in self._whole(piece)]
+
+    def decode_line(self, ids: Iterable[int]) -> str:
+        return "".join(self.tokens[token] for token in ids)
+
+    def _encode_word(self, before: str, word: str, after: str) -> list[int]:
+        if word.isdigit() or f"{before} {word}" in self._pairs or f"{word} {after}" in self._pairs:
+            return self._whole(word)
+        return self._spell(word)
+
+    def _whole(self, piece: str) -> list[int]:
+        return [self._ids[piece]] if piece in self._ids else self._spell(piece)
+
+    def _spell(self, text: str) -> list[int]:
+        return [self._ids.get(character, UNKNOWN) for character in text]
+
+
+def split_words(question: str) -> list[str]:
+    """Runs of letters, runs of digits and single signs, in lower case."""
+    return _QUESTION_WORD.findall(_normalize(question).lower())
+
+
+def _normalize(question: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", question).split())
+
+
+def _frequent(counts: Counter[str], least: float) -> list[str]:
+    return [item for item, count in counts.items() if count >= max(least, 3)]

@@ -1,0 +1,158 @@
+"""LightningCLI's fit, validate, test and predict, with shipped recipes and a folder for each run."""
+
+import logging
+import warnings
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pytorch_lightning as pl
+import torch
+import wandb
+import yaml
+from jsonargparse.typing import PositiveInt
+from pytorch_lightning.callbacks import ProgressBar
+from pytorch_lightning.cli import LightningArgumentParser, LightningCLI, SaveConfigCallback
+from pytorch_lightning.loggers import WandbLogger
+from pytorch_lightning.utilities.exceptions import MisconfigurationException
+
+from lightning_calc.errors import InputError
+from lightning_calc.files import write_text
+from lightning_calc.training import runs
+from lightning_calc.training.checkpoints import LastAndBest, WholeFileIO
+from lightning_calc.training.datamodule import ProblemData
+from lightning_calc.training.loggers import Wandb, make_loggers
+from lightning_calc.training.module import CalcModule
+from lightning_calc.training.reporting import Predictions, Progress, Throughput
+
+_TRAINER_DEFAULTS = {
+    "use_distributed_sampler": False,  # the loaders share the data out themselves
+    "num_sanity_val_steps": 0,
+    "enable_model_summary": False,
+}
+_NOISE = (
+    "Experiment logs directory .* exists and is not empty",
+    ".*`LeafSpec` is deprecated|.*isinstance.treespec, LeafSpec",
+    "LightningCLI's args parameter is intended",
+    "Be aware that when using `ckpt_path`, callbacks used to create the checkpoint",
+)
+
+
+def run(command: str, arguments: list[str]) -> None:
+    # Sharp attention makes denormal numbers, on which a CPU is many times slower.
+    torch.set_flush_denormal(True)
+    logging.getLogger("pytorch_lightning.utilities.rank_zero").setLevel(logging.WARNING)
+    for message in _NOISE:
+        warnings.filterwarnings("ignore", message)
+    start = runs.prepare(command, arguments)
+    failed = True
+    try:
+        _CLI(command, start)
+        failed = False
+    except MisconfigurationException as error:
+        raise InputError(str(error)) from None
+    finally:
+        wandb.finish(exit_code=int(failed))
+
+
+class _Parser(LightningArgumentParser):
+    def error(self, message: str, ex: Exception | None = None) -> NoReturn:
+        if self.exit_on_error:
+            raise SystemExit(f"error: {message}")  # without the usage text, which fills a screen
+        super().error(message, ex)
+
+
+class _SaveConfig(SaveConfigCallback):
+    """Puts the run's whole configuration into config.yaml, W&B and every checkpoint."""
+
+    def save_config(self, trainer: pl.Trainer, pl_module: pl.LightningModule, stage: str) -> None:
+        write_text(
+            Path(trainer.default_root_dir, "config.yaml"), self.parser.dump(self.config, skip_none=False)
+        )
+        for logger in trainer.loggers:
+            if isinstance(logger, WandbLogger):
+                logger.log_hyperparams(self._plain())
+
+    def on_save_checkpoint(
+        self, trainer: pl.Trainer, module: pl.LightningModule, checkpoint: dict[str, Any]
+    ) -> None:
+        checkpoint[runs.CONFIG_KEY] = self._plain()
+
+    def _plain(self) -> dict[str, Any]:
+        return yaml.safe_load(self.parser.dump(self.config, skip_none=False))
+
+
+class _CLI(LightningCLI):
+    def __init__(self, command: str, start: runs.Start) -> None:
+        self.start = start
+        super().__init__(
+            CalcModule,
+            ProblemData,
+            save_config_callback=_SaveConfig,
+            save_config_kwargs={"save_to_log_dir": False},
+            trainer_defaults=_TRAINER_DEFAULTS,
+            seed_everything_default=0,
+            parser_class=_Parser,
+            parser_kwargs={"prog": "lightning-calc"},
+            args=[command, *start.arguments],
+            auto_configure_optimizers=False,
+            load_from_checkpoint_support=False,
+        )
+
+    def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
+        add = parser.add_argument
+        add("--name", type=str, default="run", help="The start of the run folder's name.")
+        add("--run_dir", type=str | None, default=None, help="The run's folder. Default: runs/NAME-TIME.")
+        add("--checkpoint_every", type=PositiveInt, default=200, help="Steps between saves of last.ckpt.")
+        add("--wandb", type=Wandb, default=Wandb())
+        parser.link_arguments("seed_everything", "data.seed", compute_fn=int)
+
+    def _parse_ckpt_path(self) -> None:
+        """Lightning would let the checkpoint override explicit flags; `runs.prepare` puts it before them."""
+
+    def before_instantiate_classes(self) -> None:
+        config = self.config[str(self.subcommand)]
+        config.ckpt_path = str(self.start.checkpoint) if self.start.checkpoint else None
+        if self.subcommand != "fit" and not config.ckpt_path:
+            raise InputError(f"{self.subcommand} needs --ckpt_path: a checkpoint or the folder of a run")
+
+    def instantiate_classes(self) -> None:
+        try:
+            super().instantiate_classes()
+        except ValueError as error:  # a setting that has the right type and a wrong value
+            raise InputError(str(error).splitlines()[-1].strip()) from None
+
+    def instantiate_trainer(self, **kwargs: Any) -> pl.Trainer:
+        command = str(self.subcommand)
+        config = self.config_init[command]
+        given = config.trainer
+        self.datamodule.setup(command)  # missing data is reported before a folder is made
+        if command == "fit" and given.max_steps == -1 and given.max_epochs is None and given.max_time is None:
+            raise InputError("fit needs a length: give --config, --trainer.max_steps or --trainer.max_epochs")
+        self.folder = runs.folder(command, config.name, config.run_dir, given.default_root_dir, self.start)
+        callbacks = [*_as_list(given.callbacks), Throughput(), Predictions(self.folder)]
+        if command == "fit" and given.enable_checkpointing is not False and not given.fast_dev_run:
+            callbacks.append(LastAndBest(self.folder / "checkpoints", config.checkpoint_every))
+        if given.enable_progress_bar is not False and not any(isinstance(c, ProgressBar) for c in callbacks):
+            callbacks.append(Progress())
+        if given.logger in (None, True):
+            kwargs["logger"] = make_loggers(self.folder, config.wandb, self.start.step)
+        plugins = [*_as_list(given.plugins), WholeFileIO()]
+        trainer = super().instantiate_trainer(
+            default_root_dir=self.folder, callbacks=callbacks, plugins=plugins, **kwargs
+        )
+        self.folder.mkdir(parents=True, exist_ok=True)
+        if trainer.is_global_zero:
+            print(f"Run folder: {self.folder}", flush=True)
+        return trainer
+
+    def validate(self, **kwargs: Any) -> None:
+        kwargs["verbose"] = False  # `Predictions` prints a shorter table
+        self.trainer.validate(**kwargs)
+
+    def test(self, **kwargs: Any) -> None:
+        kwargs["verbose"] = False
+        self.trainer.test(**kwargs)
+
+
+def _as_list(value: Any) -> list[Any]:
+    return [] if value is None else value if isinstance(value, list) else [value]

@@ -1,0 +1,88 @@
+import json
+import os
+from pathlib import Path
+
+import pytest
+import torch
+import yaml
+from hypothesis import settings
+
+from data_gen.__main__ import main as data_gen
+from lightning_calc.cli import main
+
+ROOT = Path(__file__).parents[1]
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+torch.set_num_threads(1)
+os.environ.update(
+    OMP_NUM_THREADS="1",
+    WANDB_MODE="offline",
+    WANDB_ERROR_REPORTING="false",
+    WANDB__DISABLE_STATS="true",
+    WANDB__DISABLE_META="true",
+)
+
+
+def shared(path):
+    found = ROOT.parent / "shared" / path
+    if not found.exists():
+        pytest.skip(f"needs the reference file {path}, which is not part of the project")
+    return found
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def run(*arguments):
+    return main([str(argument) for argument in arguments])
+
+
+def weights(checkpoint):
+    return torch.load(checkpoint, weights_only=True)["state_dict"]
+
+
+def same_weights(first, second):
+    a, b = weights(first), weights(second)
+    return a.keys() == b.keys() and all(torch.equal(a[name], b[name]) for name in a)
+
+
+@pytest.fixture(autouse=True)
+def _own_folder_and_environment(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    before = dict(os.environ)
+    yield
+    os.environ.clear()
+    os.environ.update(before)
+
+
+@pytest.fixture(scope="session")
+def tiny_data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("data") / "probability"
+    sizes = ["--train", "100", "--validation", "10", "--test", "7", "--workers", "1"]
+    assert data_gen(["probability", "--out", str(folder), *sizes]) == 0
+    return folder
+
+
+@pytest.fixture(scope="session")
+def tiny_config(tmp_path_factory, tiny_data):
+    """The quickstart recipe, shrunk, with dropout so that random state matters."""
+    config = yaml.safe_load((ROOT / "configs/cpu/quickstart.yaml").read_text())
+    config["data"].update(path=str(tiny_data), batch_size=8)
+    shape = {"width": 16, "heads": 2, "feedforward": 16, "encoder_layers": 1, "decoder_layers": 1}
+    config["model"]["architecture"].update(shape, dropout=0.1)
+    config["model"]["optimization"].update(warmup_steps=2)
+    config["model"]["decoding"].update(max_tokens=20)
+    config["trainer"].update(max_steps=30, val_check_interval=10, log_every_n_steps=5)
+    path = tmp_path_factory.mktemp("config") / "tiny.yaml"
+    path.write_text(yaml.safe_dump(config))
+    return path
+
+
+@pytest.fixture(scope="session")
+def tiny_run(tmp_path_factory, tiny_config):
+    folder = tmp_path_factory.mktemp("runs") / "tiny"
+    assert run("fit", "--config", tiny_config, "--run_dir", folder) == 0
+    del os.environ["WANDB_DATA_DIR"]
+    return folder

@@ -1,0 +1,41 @@
+from lightning_calc.text.problem import Problem, Step
+from lightning_calc.training.loaders import EvaluationLoader, Share, TrainingLoader
+
+
+class Numbered:
+    def __len__(self):
+        return 205
+
+    def take(self, indices):
+        return [Problem(str(i), "", [Step("x" * (i % 7))]) for i in indices]
+
+
+def numbers(batches):
+    return [int(problem.question) for batch in batches for problem in batch]
+
+
+def test_each_epoch_serves_every_problem_once_in_a_new_order():
+    loader = TrainingLoader(Numbered(), 2, 0, Share())
+    first, second = list(loader), list(loader)
+    assert len(first) == len(loader)
+    assert sorted(numbers(first)) == sorted(numbers(second)) == list(range(205))
+    assert first != second
+
+
+def test_a_loader_carries_on_from_any_state():
+    loader = TrainingLoader(Numbered(), 2, 0, Share())
+    batches = list(loader) + list(loader)
+    for served in (1, 50, 51, 102, 103, 160):
+        loader.load_state_dict({"served": served})
+        assert list(loader) == batches[served : 103 if served < 103 else None]
+
+
+def test_processes_take_different_problems_and_equally_many_steps():
+    first, second = (list(TrainingLoader(Numbered(), 2, 0, Share(rank, 2))) for rank in (0, 1))
+    assert len(first) == len(second)
+    assert len(set(numbers(first + second))) == 204
+
+
+def test_evaluation_counts_no_problem_twice():
+    shares = [batch for rank in (0, 1) for batch in EvaluationLoader(Numbered(), 8, Share(rank, 2))]
+    assert sorted(numbers(shares)) == list(range(205))
