@@ -17,7 +17,7 @@ _PROBABILITY_SETS = {  # what it is, its settings and its training examples
     "probability-varied": (
         "the same with looser wording and larger bags, for the bundled model",
         Probability(reworded=0.5, wide=0.25),
-        1_000_000,
+        400_000,
     ),
     "probability-article": ("the article's steps and size", Probability("article"), 2_000_000),
 }

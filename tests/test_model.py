@@ -14,11 +14,12 @@ from lightning_calc.symbolic.calculator import calculate
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.text.problem import Problem, Step
 from lightning_calc.text.targets import Target, encode_steps
-from lightning_calc.text.tokenizer import CALL, END, NEWLINE, START, Source, Tokenizer
+from lightning_calc.text.tokenizer import CALL, END, NEWLINE, START, Source, Tokenizer, Vocabulary
 
 CPU = torch.device("cpu")
 PLAIN = Architecture(width=16, heads=2, feedforward=32, encoder_layers=2, decoder_layers=2, dropout=0)
-FAST = replace(PLAIN, norm="pre", positions="rotary", word_positions=True, counting_heads=1)
+FAST = replace(PLAIN, norm="pre", positions="rotary", word_positions=True, counting_head=True, pointer=True)
+VOCABULARY = Vocabulary(8, numbers=1)
 A, B = 6, 7
 SOURCES = [Source([A, B, B], [0, 1, 1]), Source([B], [0]), Source([A] * 5, [0, 0, 1, 2, 3])]
 
@@ -26,8 +27,8 @@ SOURCES = [Source([A, B, B], [0, 1, 1]), Source([B], [0]), Source([A] * 5, [0, 0
 @pytest.fixture(params=[PLAIN, FAST], ids=["plain", "fast"])
 def network(request):
     torch.manual_seed(1)
-    network = Transformer(request.param, 8).eval()
-    network.embedding.tokens.weight.data *= 0.3  # a flat distribution, so that beams are reordered
+    network = Transformer(request.param, VOCABULARY).eval()
+    network.embedding.weight.data *= 0.3  # a flat distribution, so that beams are reordered
     return network
 
 
@@ -145,17 +146,25 @@ def test_masked_positions_get_no_gradient():
 
 
 def test_either_decoder_can_be_switched_off(direction):
-    names = Transformer(replace(PLAIN, decoders=direction), 8).state_dict()
+    names = Transformer(replace(PLAIN, decoders=direction), VOCABULARY).state_dict()
     assert {name.split(".")[1] for name in names if name.startswith("decoders")} == {direction}
 
 
-def test_counting_heads_tell_counts_apart_where_softmax_cannot():
+def test_a_counting_head_tells_counts_apart_where_softmax_cannot():
     def gap(shape):
         torch.manual_seed(0)
-        memory = read(Transformer(shape, 8), [Source([A] * 2, [0] * 2), Source([A] * 5, [0] * 5)])
+        memory = read(Transformer(shape, VOCABULARY), [Source([A] * 2, [0] * 2), Source([A] * 5, [0] * 5)])
         return (memory.states[0, 0] - memory.states[1, 0]).abs().max()
 
-    assert gap(replace(FAST, counting_heads=0)) < 1e-4 < 0.01 < gap(FAST)
+    assert gap(replace(FAST, pointer=False, counting_head=False)) < 1e-4
+    assert gap(replace(FAST, pointer=False)) > 0.01
+
+
+def test_with_a_pointer_only_the_values_know_which_number_is_there():
+    torch.manual_seed(0)
+    memory = read(Transformer(FAST, Vocabulary(9, numbers=2)), [Source([A, n], [0, 1]) for n in (7, 8)])
+    torch.testing.assert_close(memory.states[0], memory.states[1])
+    assert not torch.allclose(memory.values[0], memory.values[1])
 
 
 def test_vote_takes_the_best_score_that_has_an_answer():
@@ -179,7 +188,7 @@ def test_a_trained_network_gets_results_and_failures_from_the_calculator():
     ]
     torch.manual_seed(0)
     tokenizer = Tokenizer.fit(problems, "characters")
-    network = Transformer(replace(FAST, width=32), len(tokenizer.tokens))
+    network = Transformer(replace(FAST, width=32, pointer=False), tokenizer.vocabulary)
     reasoner = Reasoner(network, tokenizer, Decoding(max_tokens=30))
     optimizer = torch.optim.Adam(network.parameters(), 0.01)
     for _, direction in itertools.product(range(80), ["l2r", "r2l"]):

@@ -54,8 +54,7 @@ def test_offline_wandb_run_reads_back(tiny_run):
     records = json_lines(subprocess.check_output(command, text=True))
     logged = {}
     for record in records:
-        for item in record.get("history", {}).get("item", []):
-            logged[item.get("key") or item["nested_key"][0]] = item["value_json"]
+        logged |= record.get("history", {}).get("item", {})
     for key in [
         *("train/loss", "train/loss_l2r", "train/loss_r2l", "train/lr", "train/examples_per_second"),
         *("val/accuracy", "val/accuracy_l2r", "val/swr_p_sequence/accuracy_r2l", "val/exact_steps"),
@@ -63,7 +62,7 @@ def test_offline_wandb_run_reads_back(tiny_run):
     ]:
         in_csv = [row[key] for row in metric_rows(tiny_run) if key in row]
         assert float(logged[key]) == pytest.approx(in_csv[-1]), key
-    assert "val/predictions" in logged
+    assert logged["val/predictions.nrows"] == 10
     table = json.loads(next(folder.glob("files/media/table/val/*.json")).read_text())
     assert table["columns"][:3] == ["set", "question", "steps"] and len(table["data"]) == 10
 
@@ -157,7 +156,8 @@ def test_shipped_recipes_parse(name, capsys):
     [
         "--model.architecture.decoders r2l --model.decoding.calculator false",
         "--model.units characters --model.architecture.positions sinusoid --model.architecture.norm post"
-        " --model.architecture.word_positions false --model.architecture.counting_heads 0"
+        " --model.architecture.word_positions false --model.architecture.counting_head false"
+        " --model.architecture.pointer false"
         " --model.optimization.optimizer adam",
         "--trainer.precision bf16-mixed",
     ],

@@ -17,18 +17,19 @@ model:
     norm: pre
     positions: rotary
     word_positions: true
-    counting_heads: 1
+    counting_head: true
+    pointer: true
     zero_init: true
   optimization:
     optimizer: muon
     lr: 0.01
-    weight_decay: 0.02
+    weight_decay: 0.05
     warmup_steps: 50
     schedule: linear
   decoding:
     max_tokens: 150
 trainer:
-  max_steps: 2500
+  max_steps: 1500
   val_check_interval: 250
   check_val_every_n_epoch: null
   gradient_clip_val: 1.0

@@ -81,7 +81,7 @@ def read_checkpoint(path: Path) -> dict[str, Any]:
 def _build(description: Mapping[str, Any], weights: Mapping[str, Tensor], place: Path) -> Reasoner:
     try:
         tokenizer = Tokenizer(**description["tokenizer"])
-        network = Transformer(Architecture(**description["architecture"]), len(tokenizer.tokens))
+        network = Transformer(Architecture(**description["architecture"]), tokenizer.vocabulary)
         network.load_state_dict(weights)
         reasoner = Reasoner(network.eval(), tokenizer, Decoding(**description["decoding"]))
     except (KeyError, TypeError, RuntimeError, InputError) as error:

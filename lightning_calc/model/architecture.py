@@ -22,7 +22,9 @@ class Architecture:
         norm: Layer norm after each residual sum, or before each layer.
         positions: Sinusoids added to embeddings, or rotary positions in self-attention.
         word_positions: The letters of a spelled word share one position, which hides their order.
-        counting_heads: Encoder heads that sum over a token's own word, where softmax would average.
+        counting_head: Give each token a learnt count of the tokens like it in its word.
+        pointer: Write a number by pointing at a token of the question. The encoder and decoders then
+            see all numbers as one token, so they cannot learn which values are usual.
         zero_init: Start each layer's output projection at zero.
     """
 
@@ -36,7 +38,8 @@ class Architecture:
     norm: Literal["post", "pre"] = "post"
     positions: Literal["sinusoid", "rotary"] = "sinusoid"
     word_positions: bool = False
-    counting_heads: int = 0
+    counting_head: bool = False
+    pointer: bool = False
     zero_init: bool = False
 
     def __post_init__(self) -> None:
@@ -45,8 +48,6 @@ class Architecture:
             raise InputError("architecture: sizes and layer counts must be at least 1")
         if self.width % (2 * self.heads):
             raise InputError("architecture: width must be a multiple of twice the heads")
-        if not 0 <= self.counting_heads < self.heads:
-            raise InputError("architecture: counting_heads must be from 0 to heads - 1")
         if not 0 <= self.dropout < 1:
             raise InputError("architecture: dropout must be at least 0 and below 1")
 

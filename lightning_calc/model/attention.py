@@ -1,4 +1,4 @@
-"""Self-attention with a KV cache and counting heads, and attention to the question."""
+"""Self-attention with a KV cache, and attention to the question."""
 
 from dataclasses import dataclass
 
@@ -7,9 +7,6 @@ from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
 from lightning_calc.model.positions import rotate
-
-_COUNT_UNIT = 0.25  # what one matching token adds to a counting head's output
-_COUNT_THRESHOLD = 5.0  # unrelated tokens score about 0, and should add nothing
 
 
 @dataclass
@@ -32,26 +29,18 @@ class KeyValues:
 
 
 class SelfAttention(nn.Module):
-    def __init__(self, width: int, heads: int, counting_heads: int = 0) -> None:
+    def __init__(self, width: int, heads: int) -> None:
         super().__init__()
         self.heads = heads
-        self.counting_heads = counting_heads
         self.query_key = nn.Linear(width, 2 * width, bias=False)
         self.value = nn.Linear(width, width, bias=False)
         self.out = nn.Linear(width, width, bias=False)
-
-    @torch.no_grad()
-    def start_counting_equal_tokens(self) -> None:
-        """Gives the counting heads equal queries and keys, so that a token first matches its like."""
-        queries, keys = self.query_key.weight.unflatten(0, (2, self.heads, -1))[:, : self.counting_heads]
-        keys.copy_(queries.mul_(2))
 
     def forward(
         self,
         x: Tensor,  # [B, T, width]
         rotation: Tensor | None,
         visible: Tensor | None = None,  # [B, 1, 1, T]; without it, attention is causal
-        same_word: Tensor | None = None,  # [B, 1, T, T]
         cache: KeyValues | None = None,  # once it holds something, T is 1
     ) -> Tensor:
         query_key = self.query_key(x).unflatten(-1, (2 * self.heads, -1))
@@ -61,14 +50,7 @@ class SelfAttention(nn.Module):
         v = self.value(x).unflatten(-1, (self.heads, -1)).transpose(1, 2)
         if cache is not None:
             k, v = cache.extend(k, v)
-        if self.counting_heads:
-            assert same_word is not None
-            sizes = [self.counting_heads, self.heads - self.counting_heads]
-            (cq, q), (ck, k), (cv, v) = (part.split(sizes, dim=1) for part in (q, k, v))
-            counted = _count(cq, ck, cv, same_word)
         y = scaled_dot_product_attention(q, k, v, visible, is_causal=visible is None and x.size(1) > 1)
-        if self.counting_heads:
-            y = torch.cat([counted, y], dim=1)
         return self.out(y.transpose(1, 2).flatten(2))
 
 
@@ -90,9 +72,3 @@ class CrossAttention(nn.Module):
         q = self.query(x).view(batch, -1, heads, head_size).transpose(1, 2)
         y = scaled_dot_product_attention(q, question.keys, question.values, visible)
         return self.out(y.transpose(1, 2).reshape(x.shape))
-
-
-def _count(q: Tensor, k: Tensor, v: Tensor, same_word: Tensor) -> Tensor:
-    """Softmax sees a letter's share of a word. Unnormalised weights see its count."""
-    weights = torch.sigmoid(q @ k.mT * q.size(-1) ** -0.5 - _COUNT_THRESHOLD) * same_word
-    return _COUNT_UNIT * (weights @ v)

@@ -11,9 +11,10 @@ from torch.nn.functional import linear
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.attention import CrossAttention, KeyValues, SelfAttention
 from lightning_calc.model.batch import Questions
+from lightning_calc.model.numbers import CountingHead, Pointer, ValueReader
 from lightning_calc.model.positions import rotations, sinusoids
 from lightning_calc.text.targets import Direction
-from lightning_calc.text.tokenizer import PAD
+from lightning_calc.text.tokenizer import PAD, Vocabulary
 
 
 @dataclass
@@ -22,6 +23,11 @@ class Memory:
 
     states: Tensor  # [B, S, width]
     visible: Tensor  # [B, 1, 1, S], false at padding
+    values: Tensor | None = None  # [B, S, numbers]: what a pointer writes when it points at a token
+
+    def select(self, questions: Tensor) -> "Memory":
+        values = None if self.values is None else self.values[questions]
+        return Memory(self.states[questions], self.visible[questions], values)
 
 
 @dataclass
@@ -30,7 +36,7 @@ class Cache:
 
     written: list[KeyValues]  # a row for each hypothesis
     questions: list[KeyValues]  # a row for each question
-    visible: Tensor
+    memory: Memory
     length: int = 0
 
     def select_rows(self, rows: Tensor) -> None:
@@ -38,31 +44,9 @@ class Cache:
             layer.select(rows)
 
     def select_questions(self, questions: Tensor) -> None:
-        self.visible = self.visible[questions]
+        self.memory = self.memory.select(questions)
         for layer in self.questions:
             layer.select(questions)
-
-
-class Embedding(nn.Module):
-    """Shared by the encoder, both decoders and their output layers."""
-
-    def __init__(self, shape: Architecture, vocabulary_size: int) -> None:
-        super().__init__()
-        self.shape = shape
-        self.tokens = nn.Embedding(vocabulary_size, shape.width)
-        self.dropout = nn.Dropout(shape.dropout)
-        nn.init.normal_(self.tokens.weight, std=shape.width**-0.5)
-
-    def forward(self, ids: Tensor, positions: Tensor) -> tuple[Tensor, Tensor | None]:
-        """Returns the vectors and, with rotary positions, the rotation for self-attention."""
-        width = self.shape.width
-        x = self.tokens(ids) * width**0.5
-        if self.shape.positions == "rotary":
-            return self.dropout(x), rotations(positions, width // self.shape.heads)
-        return self.dropout(x + sinusoids(positions, width)), None
-
-    def logits(self, x: Tensor) -> Tensor:
-        return linear(x, self.tokens.weight)
 
 
 class Residual(nn.Module):
@@ -91,13 +75,13 @@ class FeedForward(nn.Module):
 class EncoderLayer(nn.Module):
     def __init__(self, shape: Architecture) -> None:
         super().__init__()
-        self.attention = SelfAttention(shape.width, shape.heads, shape.counting_heads)
+        self.attention = SelfAttention(shape.width, shape.heads)
         self.feedforward = FeedForward(shape)
         self.residuals = nn.ModuleList(Residual(shape) for _ in range(2))
 
-    def forward(self, x: Tensor, rotation: Tensor | None, visible: Tensor, same_word: Tensor) -> Tensor:
+    def forward(self, x: Tensor, rotation: Tensor | None, visible: Tensor) -> Tensor:
         first, second = self.residuals
-        return second(first(x, self.attention, rotation, visible, same_word), self.feedforward)
+        return second(first(x, self.attention, rotation, visible), self.feedforward)
 
 
 class DecoderLayer(nn.Module):
@@ -112,7 +96,7 @@ class DecoderLayer(nn.Module):
         self, x: Tensor, rotation: Tensor | None, written: KeyValues, question: KeyValues, visible: Tensor
     ) -> Tensor:
         first, second, third = self.residuals
-        x = first(x, self.attention, rotation, None, None, written)
+        x = first(x, self.attention, rotation, None, written)
         x = second(x, self.cross_attention, question, visible)
         return third(x, self.feedforward)
 
@@ -123,10 +107,9 @@ class Encoder(nn.Module):
         self.layers = nn.ModuleList(EncoderLayer(shape) for _ in range(shape.encoder_layers))
         self.norm = _final_norm(shape)
 
-    def forward(self, x: Tensor, rotation: Tensor | None, visible: Tensor, words: Tensor) -> Tensor:
-        same_word = (words[:, None, :, None] == words[:, None, None, :]) & visible
+    def forward(self, x: Tensor, rotation: Tensor | None, visible: Tensor) -> Tensor:
         for layer in self.layers:
-            x = layer(x, rotation, visible, same_word)
+            x = layer(x, rotation, visible)
         return self.norm(x)
 
 
@@ -134,16 +117,17 @@ class Decoder(nn.Module):
     def __init__(self, shape: Architecture) -> None:
         super().__init__()
         self.layers = nn.ModuleList(DecoderLayer(shape) for _ in range(shape.decoder_layers))
+        self.pointer = Pointer(shape.width) if shape.pointer else None
         self.norm = _final_norm(shape)
 
     def start(self, memory: Memory) -> Cache:
         layers = cast(list[DecoderLayer], list(self.layers))
         questions = [layer.cross_attention.project(memory.states) for layer in layers]
-        return Cache([KeyValues.empty() for _ in layers], questions, memory.visible)
+        return Cache([KeyValues.empty() for _ in layers], questions, memory)
 
     def forward(self, x: Tensor, rotation: Tensor | None, cache: Cache) -> Tensor:
         for layer, written, question in zip(self.layers, cache.written, cache.questions, strict=True):
-            x = layer(x, rotation, written, question, cache.visible)
+            x = layer(x, rotation, written, question, cache.memory.visible)
         cache.length += x.size(1)
         return self.norm(x)
 
@@ -153,40 +137,65 @@ def _final_norm(shape: Architecture) -> nn.Module:
 
 
 class Transformer(nn.Module):
-    def __init__(self, shape: Architecture, vocabulary_size: int) -> None:
+    def __init__(self, shape: Architecture, vocabulary: Vocabulary) -> None:
         super().__init__()
         self.shape = shape
-        self.embedding = Embedding(shape, vocabulary_size)
+        self.written = vocabulary.size - vocabulary.numbers * shape.pointer  # tokens that are not pointed at
+        self.embedding = nn.Embedding(vocabulary.size, shape.width)  # also the decoders' output layer
+        self.dropout = nn.Dropout(shape.dropout)
+        self.counter = CountingHead(shape.width, vocabulary.size) if shape.counting_head else None
+        self.reader = ValueReader(shape.width) if shape.pointer else None
         self.encoder = Encoder(shape)
-        self.decoders = nn.ModuleDict({name: Decoder(shape) for name in shape.directions})
+        self.decoders = nn.ModuleDict({direction: Decoder(shape) for direction in shape.directions})
+        nn.init.normal_(self.embedding.weight, std=shape.width**-0.5)
         for name, module in self.named_modules():
             if isinstance(module, nn.Linear):
                 nn.init.xavier_uniform_(module.weight)
                 if shape.zero_init and name.endswith(".out"):
                     nn.init.zeros_(module.weight)
-        for module in self.encoder.modules():
-            if isinstance(module, SelfAttention):
-                module.start_counting_equal_tokens()
 
     @property
     def device(self) -> torch.device:
-        return self.embedding.tokens.weight.device
+        return self.embedding.weight.device
 
     def encode(self, questions: Questions) -> Memory:
-        ids, words = questions.ids, questions.words
+        ids, words, visible = questions.ids, questions.words, questions.ids != PAD
         in_order = torch.arange(ids.size(1), device=ids.device)[None]
-        x, rotation = self.embedding(ids, words if self.shape.word_positions else in_order)
-        visible = (ids != PAD)[:, None, None]
-        return Memory(self.encoder(x, rotation, visible, words), visible)
+        x, rotation = self._embed(ids, words if self.shape.word_positions else in_order)
+        counts = self.counter(ids, words, visible) if self.counter else 0
+        values = None
+        if self.reader:
+            values = self.reader(self._vectors(ids) + counts, self.embedding.weight[self.written :])
+        else:
+            x = x + counts
+        visible = visible[:, None, None]
+        return Memory(self.encoder(x, rotation, visible), visible, values)
 
     def start(self, direction: Direction, memory: Memory) -> Cache:
-        return cast(Decoder, self.decoders[direction]).start(memory)
+        return self._decoder(direction).start(memory)
 
     def decode(self, direction: Direction, ids: Tensor, cache: Cache) -> Tensor:
         """Logits [rows, T, vocabulary] for the token after each of `ids` [rows, T].
 
         `ids` is either a whole target, on a new cache, or the next token of each row.
         """
+        decoder, memory = self._decoder(direction), cache.memory
         positions = torch.arange(cache.length, cache.length + ids.size(1), device=ids.device)
-        x, rotation = self.embedding(ids, positions[None])
-        return self.embedding.logits(self.decoders[direction](x, rotation, cache))
+        x = decoder(*self._embed(ids, positions[None]), cache)
+        logits = linear(x, self.embedding.weight[: self.written])
+        if decoder.pointer is None:
+            return logits
+        return torch.cat([logits, decoder.pointer(x, memory.states, memory.visible, memory.values)], dim=-1)
+
+    def _decoder(self, direction: Direction) -> Decoder:
+        return cast(Decoder, self.decoders[direction])
+
+    def _vectors(self, ids: Tensor) -> Tensor:
+        return self.embedding(ids) * self.shape.width**0.5
+
+    def _embed(self, ids: Tensor, positions: Tensor) -> tuple[Tensor, Tensor | None]:
+        """Returns the vectors and, with rotary positions, the rotation for self-attention."""
+        x = self._vectors(ids.clamp(max=self.written))  # with a pointer, all numbers look like the first
+        if self.shape.positions == "rotary":
+            return self.dropout(x), rotations(positions, self.shape.width // self.shape.heads)
+        return self.dropout(x + sinusoids(positions, self.shape.width)), None

@@ -17,7 +17,7 @@ PAD, UNKNOWN, START, END, CALL, NEWLINE = range(len(SPECIALS))
 
 _QUESTION_WORD = re.compile(r"[^\W\d_]+|\d+|\S")
 _LINE_PIECE = re.compile(r"[a-z]+|\d+|(?:#\d+|[^a-z\d\s])+|\s")
-_RESULT_CHARACTERS = "0123456789/-"
+_RESULT_SIGNS = "/-"
 # Shares of the training problems. Both lie well above the rate at which random letters repeat.
 _WORD_SHARE = 0.005
 _PAIR_SHARE = 0.001
@@ -29,6 +29,12 @@ class Source:
 
     ids: list[int]
     words: list[int]  # for each token, the index of the word that it is part of
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    size: int
+    numbers: int  # how many of the last tokens are numbers
 
 
 class Tokenizer:
@@ -46,7 +52,7 @@ class Tokenizer:
 
     @classmethod
     def fit(cls, problems: Sequence[Problem], units: Units) -> "Tokenizer":
-        tokens = set(_RESULT_CHARACTERS)
+        tokens = set(_RESULT_SIGNS)
         pieces: Counter[str] = Counter()
         pairs: Counter[str] = Counter()
         for problem in problems:
@@ -59,10 +65,14 @@ class Tokenizer:
             pieces.update({*words, *(p for line in lines for p in _LINE_PIECE.findall(line))})
             pairs.update(f"{a} {b}" for a, b in pairwise(words) if a.isalnum() and b.isalnum())
         if units == "words":
-            tokens.update(str(number) for number in range(100))
-            tokens.update(p for p in _frequent(pieces, _WORD_SHARE * len(problems)) if not p.isdigit())
-        usual = _frequent(pairs, _PAIR_SHARE * len(problems))
-        return cls(units, [*SPECIALS, *sorted(tokens - set(SPECIALS))], usual)
+            tokens.update(_frequent(pieces, _WORD_SHARE * len(problems)))
+        others = sorted(token for token in tokens - set(SPECIALS) if not token.isdigit())
+        numbers = map(str, range(100 if units == "words" else 10))  # longer ones are spelled
+        return cls(units, [*SPECIALS, *others, *numbers], _frequent(pairs, _PAIR_SHARE * len(problems)))
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(len(self.tokens), sum(token.isdigit() for token in self.tokens))
 
     def to_dict(self) -> dict[str, Any]:
         return {"units": self.units, "tokens": self.tokens, "pairs": sorted(self._pairs)}

@@ -66,7 +66,7 @@ class _SaveConfig(SaveConfigCallback):
 
     def save_config(self, trainer: pl.Trainer, pl_module: pl.LightningModule, stage: str) -> None:
         write_text(
-            Path(trainer.default_root_dir, "config.yaml"), self.parser.dump(self.config, skip_none=False)
+            Path(trainer.default_root_dir, "config.yaml"), self.parser.dump(self.config, skip_unset=False)
         )
         for logger in trainer.loggers:
             if isinstance(logger, WandbLogger):
@@ -78,7 +78,7 @@ class _SaveConfig(SaveConfigCallback):
         checkpoint[runs.CONFIG_KEY] = self._plain()
 
     def _plain(self) -> dict[str, Any]:
-        return yaml.safe_load(self.parser.dump(self.config, skip_none=False))
+        return yaml.safe_load(self.parser.dump(self.config, skip_unset=False))
 
 
 class _CLI(LightningCLI):

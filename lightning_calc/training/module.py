@@ -41,8 +41,8 @@ class CalcModule(pl.LightningModule):
         decoding: Decoding = Decoding(),
     ) -> None:
         super().__init__()
-        if units == "characters" and (architecture.word_positions or architecture.counting_heads):
-            raise InputError("model: word_positions and counting_heads need units: words")
+        if units == "characters" and (architecture.word_positions or architecture.counting_head):
+            raise InputError("model: word_positions and counting_head need units: words")
         self.units, self.architecture = units, architecture
         self.optimization, self.decoding = optimization, decoding
         self._scores: dict[str, Scores] = {}
@@ -114,9 +114,7 @@ class CalcModule(pl.LightningModule):
     def on_test_epoch_start(self) -> None:
         self._start_scores("test")
 
-    def validation_step(
-        self, batch: list[Problem], batch_idx: int, dataloader_idx: int = 0
-    ) -> Any:
+    def validation_step(self, batch: list[Problem], batch_idx: int, dataloader_idx: int = 0) -> Any:
         return self._score("val", batch, dataloader_idx)
 
     def test_step(self, batch: list[Problem], batch_idx: int, dataloader_idx: int = 0) -> Any:
@@ -132,7 +130,7 @@ class CalcModule(pl.LightningModule):
         self._log_scores()
 
     def _build(self, tokenizer: Tokenizer) -> None:
-        self.network = Transformer(self.architecture, len(tokenizer.tokens))
+        self.network = Transformer(self.architecture, tokenizer.vocabulary)
         self.reasoner = Reasoner(self.network, tokenizer, self.decoding)
 
     def _targets(self, batch: list[Problem], direction: Direction) -> Targets:
