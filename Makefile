@@ -26,7 +26,7 @@ $(READY): pyproject.toml $(PINS)
 		$(PIP) --no-deps '$(TORCH)+cpu' 2>/dev/null || \
 		$(PIP) --no-deps '$(TORCH)+cpu' --index-url https://download.pytorch.org/whl/cpu; \
 	fi
-	$(PIP) --constraint $(PINS) --editable '.[dev]'
+	$(PIP) --constraint $(PINS) --editable '.[dev,pretrained]'
 	@touch $@
 
 quickstart: $(READY) data/probability/manifest.json ## Generate data, train, test and solve a few questions

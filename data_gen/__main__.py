@@ -1,14 +1,19 @@
-"""Generates a data set into data/NAME."""
+"""Generates or fetches a data set into data/NAME."""
 
 import argparse
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 
+from data_gen.algebra import alg514, draw
+from data_gen.dolphin import dolphin
 from data_gen.generate import generate
 from data_gen.probability import Probability
 from data_gen.probability_steps import STYLES
+from data_gen.svamp import svamp
+from data_gen.word_problems import WordProblems
 from lightning_calc.arguments import positive, share
 from lightning_calc.errors import exit_status
 
@@ -20,6 +25,12 @@ _PROBABILITY_SETS = {  # what it is, its settings and its training examples
         400_000,
     ),
     "probability-article": ("the article's steps and size", Probability("article"), 2_000_000),
+}
+_WORD_SETS: dict[str, tuple[str, Callable[[argparse.Namespace], WordProblems]]] = {
+    "dolphin": ("Dolphin18K T6 in five folds", lambda args: dolphin(args.eval_cleaned)),
+    "draw": ("DRAW-1K", lambda _: draw()),
+    "alg514": ("ALG514 in its five folds", lambda _: alg514()),
+    "svamp": ("SVAMP, with MAWPS and ASDiv-A to train on", lambda _: svamp()),
 }
 
 
@@ -39,6 +50,14 @@ def main(argv: list[str] | None = None) -> int:
         add("--seed", type=int, default=0, help="the same seed gives the same data")
         add("--workers", type=positive, default=min(8, os.cpu_count() or 1), help="processes")
         command.set_defaults(run=_probability)
+    for name, (about, _) in _WORD_SETS.items():
+        command = sets.add_parser(name, help=about, epilog="DATA_SOURCE=FOLDER replaces downloading.")
+        command.add_argument("--out", type=Path, default=Path("data", name), help="folder to write")
+        if name == "dolphin":
+            command.add_argument(
+                "--eval-cleaned", type=Path, metavar="FILE", help="your own eval_cleaned.json"
+            )
+        command.set_defaults(run=lambda args: _WORD_SETS[args.name][1](args).write(args.name, args.out))
     args = parser.parse_args(argv)
     return exit_status(lambda: args.run(args))
 

@@ -14,6 +14,7 @@ _LIGHTNING = {
     "validate": "score a checkpoint on the validation sets",
     "test": "score a checkpoint on the test sets",
     "predict": "write a checkpoint's solutions to the test sets",
+    "crossval": "fit and test on each fold of a data set",
 }
 _MODEL_HELP = "a bundled model's name, an exported folder, a checkpoint or a run's folder"
 
@@ -45,8 +46,8 @@ def _parser() -> argparse.ArgumentParser:
     solve.add_argument("--json", action="store_true", help="print a line of JSON for each question")
     solve.set_defaults(run=_solve)
 
-    calc = commands.add_parser("calc", help="evaluate an expression exactly")
-    calc.add_argument("text", metavar="TEXT", help="such as '5!/(3!*2!)', or '2+3; #1^2' to reuse a result")
+    calc = commands.add_parser("calc", help="evaluate an expression or solve equations, exactly")
+    calc.add_argument("text", metavar="TEXT", help="such as '5!/(3!*2!)' or 'x+y=5; x-y=1'")
     calc.add_argument("--json", action="store_true", help="print JSON")
     calc.set_defaults(run=_calc)
 
@@ -69,21 +70,31 @@ def _shield_minus(argv: list[str]) -> list[str]:
 
 def _lightning(command: str, arguments: list[str]) -> None:
     from lightning_calc.training.cli import run
+    from lightning_calc.training.crossval import crossval
 
-    run(command, arguments)
+    if command == "crossval":
+        crossval(arguments)
+    else:
+        run(command, arguments)
 
 
 def _calc(args: argparse.Namespace) -> int:
     from lightning_calc.symbolic.calculator import calculate_all
+    from lightning_calc.symbolic.equations import solve_system
 
+    result: dict[str, object]
     try:
-        value = str(calculate_all(args.text))
+        if "=" in args.text:
+            result = {"solutions": (solutions := solve_system(args.text))}
+            text = "\n".join(", ".join(f"{name} = {value}" for name, value in s.items()) for s in solutions)
+        else:
+            result = {"value": (text := str(calculate_all(args.text)))}
     except InputError as error:
         if not args.json:
             raise
         print(json.dumps({"error": str(error)}))
         return 1
-    print(json.dumps({"value": value}) if args.json else value)
+    print(json.dumps(result) if args.json else text)
     return 0
 
 

@@ -84,5 +84,4 @@ def tiny_config(tmp_path_factory, tiny_data):
 def tiny_run(tmp_path_factory, tiny_config):
     folder = tmp_path_factory.mktemp("runs") / "tiny"
     assert run("fit", "--config", tiny_config, "--run_dir", folder) == 0
-    del os.environ["WANDB_DATA_DIR"]
     return folder

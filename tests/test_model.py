@@ -4,7 +4,8 @@ from dataclasses import replace
 import pytest
 import torch
 
-from lightning_calc.inference.reasoner import Candidate, Decoding, Reasoner, Verdict
+from lightning_calc.inference.reasoner import Decoding, Reasoner
+from lightning_calc.inference.vote import Candidate, Verdict
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.batch import Questions, Targets
 from lightning_calc.model.loss import masked_cross_entropy
@@ -167,14 +168,8 @@ def test_with_a_pointer_only_the_values_know_which_number_is_there():
     assert not torch.allclose(memory.values[0], memory.values[1])
 
 
-def test_vote_takes_the_best_score_that_has_an_answer():
-    verdict = Verdict(
-        [
-            Candidate([], None, "syntax", -0.5, "l2r"),
-            Candidate([], "1", "ok", -2.0, "l2r"),
-            Candidate([], "2", "ok", -1.0, "r2l"),
-        ]
-    )
+def test_vote_takes_the_best_score():
+    verdict = Verdict([Candidate([], "1", "ok", -2.0, "l2r"), Candidate([], "2", "ok", -1.0, "r2l")])
     assert (verdict.best().answer, verdict.best("l2r").answer) == ("2", "1")
     assert verdict.confidence == pytest.approx(torch.e**-1 / 2)
 

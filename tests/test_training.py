@@ -11,7 +11,7 @@ import yaml
 from conftest import json_lines, run, same_weights
 
 from lightning_calc.errors import InputError
-from lightning_calc.inference.reasoner import Candidate, Verdict
+from lightning_calc.inference.vote import Candidate, Verdict
 from lightning_calc.text.problem import Problem, Step
 from lightning_calc.training import recipes
 from lightning_calc.training.loggers import wandb_mode
@@ -86,7 +86,7 @@ def test_scores_count_every_problem():
             Candidate([Step("1+1", "2")], left, status, -1.0, "l2r"),
             Candidate([], right, status, -2.0, "r2l"),
         ]
-        return judge("set", Problem("?", "2", [Step("1+1", "2")]), Verdict(candidates))
+        return judge("set", Problem("?", "2", [Step("1+1", "2")]), Verdict(candidates, "answer"))
 
     scores = Scores(["l2r", "r2l"])
     scores.update([prediction("2", "3"), prediction("3", "2"), prediction(None, "2")])

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from lightning_calc.inference import storage
-from lightning_calc.inference.reasoner import Reasoner, Verdict
-from lightning_calc.text.problem import Step, question_fault
+from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.inference.vote import Verdict
+from lightning_calc.text.problem import Step
 
 _ROWS = 256  # hypotheses searched at once
 
@@ -52,11 +53,9 @@ class Solver:
             reasoner = replace(reasoner, decoding=replace(reasoner.decoding, beam=beam))
         waiting = iter([questions] if isinstance(questions, str) else questions)
         while batch := list(islice(waiting, max(1, _ROWS // reasoner.decoding.beam))):
-            faults = [question_fault(question) for question in batch]
-            accepted = [question for question, fault in zip(batch, faults, strict=True) if not fault]
-            verdicts = iter(reasoner.solve(accepted) if accepted else [])
-            for question, fault in zip(batch, faults, strict=True):
-                yield (Solution(question, reason=fault) if fault else solution(question, next(verdicts)))
+            for question, verdict in zip(batch, reasoner.solve(batch), strict=True):
+                found = solution(question, verdict)
+                yield replace(found, reason=reasoner.fault(question)) if found.status == "refused" else found
 
 
 def solution(question: str, verdict: Verdict) -> Solution:

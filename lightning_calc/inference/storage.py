@@ -1,7 +1,9 @@
 """Opens bundled models, exported folders and checkpoints, and writes exported folders."""
 
+import json
 import warnings
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +17,8 @@ from lightning_calc.files import check_replaceable, read_json, replacing, write_
 from lightning_calc.inference.reasoner import Decoding, Reasoner
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.transformer import Transformer
-from lightning_calc.text.tokenizer import Tokenizer
+from lightning_calc.model.words import Pretrained, rebuild_encoder
+from lightning_calc.text.word_tokenizer import tokenizer_from_dict
 
 FORMAT_VERSION = 1  # of a model's description, which checkpoints and exported folders share
 CHECKPOINT_KEY = "lightning_calc"
@@ -32,9 +35,7 @@ def load(model: str | Path) -> Reasoner:
     path = checkpoint_in(path, "best")
     if path.is_file():
         checkpoint = read_checkpoint(path)
-        state = checkpoint.get("state_dict", {})
-        weights = {name.removeprefix("network."): tensor for name, tensor in state.items()}
-        return _build(checkpoint[CHECKPOINT_KEY], weights, path)
+        return _build(checkpoint[CHECKPOINT_KEY], checkpoint.get("state_dict", {}), path)
     if not (path / _DESCRIPTION).is_file():
         raise InputError(
             f"{model}: not a checkpoint, an exported folder or a bundled model ({', '.join(bundled)})"
@@ -57,7 +58,34 @@ def export(reasoner: Reasoner, folder: Path) -> None:
 
 
 def describe(reasoner: Reasoner) -> dict[str, Any]:
-    return {"format_version": FORMAT_VERSION, **reasoner.describe()}
+    """Everything but the weights, as plain data."""
+    words = reasoner.network.words
+    encoder = (
+        json.loads(words.encoder.config.to_json_string(use_diff=False))
+        if isinstance(words, Pretrained)
+        else None
+    )
+    return {
+        "format_version": FORMAT_VERSION,
+        "architecture": asdict(reasoner.network.shape),
+        "decoding": asdict(reasoner.decoding),
+        "encoder": encoder,
+        "tokenizer": reasoner.tokenizer.to_dict(),
+    }
+
+
+def restore(
+    description: Mapping[str, Any], weights: Mapping[str, Tensor], shape: Architecture, decoding: Decoding
+) -> Reasoner:
+    """A stored model under the given settings, which may differ from its own where the weights allow."""
+    tokenizer = tokenizer_from_dict(description["tokenizer"])
+    encoder = rebuild_encoder(description["encoder"]) if description.get("encoder") else None
+    network = Transformer(shape, tokenizer.vocabulary, encoder)
+    try:
+        network.load_state_dict({name.removeprefix("network."): tensor for name, tensor in weights.items()})
+    except RuntimeError:
+        raise InputError("the stored weights do not fit the model's architecture") from None
+    return Reasoner(network, tokenizer, decoding)
 
 
 def checkpoint_in(path: Path, name: str) -> Path:
@@ -80,13 +108,13 @@ def read_checkpoint(path: Path) -> dict[str, Any]:
 
 def _build(description: Mapping[str, Any], weights: Mapping[str, Tensor], place: Path) -> Reasoner:
     try:
-        tokenizer = Tokenizer(**description["tokenizer"])
-        network = Transformer(Architecture(**description["architecture"]), tokenizer.vocabulary)
-        network.load_state_dict(weights)
-        reasoner = Reasoner(network.eval(), tokenizer, Decoding(**description["decoding"]))
-    except (KeyError, TypeError, RuntimeError, InputError) as error:
-        cause = str(error).splitlines()[0]
-        raise InputError(f"{place}: the model's description is damaged or does not fit ({cause})") from None
+        shape, decoding = Architecture(**description["architecture"]), Decoding(**description["decoding"])
+        reasoner = restore(description, weights, shape, decoding)
+    except (KeyError, TypeError) as error:
+        raise InputError(f"{place}: the model's description is damaged ({error})") from None
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
+    reasoner.network.eval()
     if not all(tensor.isfinite().all() for tensor in weights.values()):
         raise InputError(f"{place}: the weights are not all finite; did training diverge?")
     return reasoner

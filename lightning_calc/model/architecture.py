@@ -15,7 +15,7 @@ class Architecture:
         width: Size of a token's vector.
         heads: Attention heads in a layer.
         feedforward: Hidden size of the feed-forward layers.
-        encoder_layers: Layers in the encoder.
+        encoder_layers: Layers in the encoder, on top of a pretrained one's own.
         decoder_layers: Layers in each decoder.
         decoders: Which decoders exist.
         dropout: Dropout on embeddings and on each layer's output.
@@ -26,6 +26,8 @@ class Architecture:
         pointer: Write a number by pointing at a token of the question. The encoder and decoders then
             see all numbers as one token, so they cannot learn which values are usual.
         zero_init: Start each layer's output projection at zero.
+        word_vectors: Size of a word problem's word vectors, if they are to be projected to `width`.
+        pretrained: A Hugging Face encoder, by name or folder, to read word problems with.
     """
 
     width: int = 512
@@ -41,10 +43,12 @@ class Architecture:
     counting_head: bool = False
     pointer: bool = False
     zero_init: bool = False
+    word_vectors: int | None = None
+    pretrained: str | None = None
 
     def __post_init__(self) -> None:
-        sizes = self.width, self.heads, self.feedforward, self.encoder_layers, self.decoder_layers
-        if min(sizes) < 1:
+        sizes = self.width, self.heads, self.feedforward, self.decoder_layers
+        if min(sizes) < 1 or self.encoder_layers < (0 if self.pretrained else 1):
             raise InputError("architecture: sizes and layer counts must be at least 1")
         if self.width % (2 * self.heads):
             raise InputError("architecture: width must be a multiple of twice the heads")

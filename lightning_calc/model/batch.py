@@ -15,10 +15,12 @@ from lightning_calc.text.tokenizer import PAD, START, Source
 class Questions:
     ids: Tensor  # [B, S]
     words: Tensor  # [B, S]
+    pieces: Tensor  # [B, S] for word problems, and otherwise empty
 
     @classmethod
     def pad(cls, sources: Sequence[Source], device: torch.device) -> "Questions":
-        return cls(_pad([s.ids for s in sources], device), _pad([s.words for s in sources], device))
+        columns = [s.ids for s in sources], [s.words for s in sources], [s.pieces or [] for s in sources]
+        return cls(*(_pad(rows, device) for rows in columns))
 
 
 @dataclass

@@ -12,3 +12,9 @@ def masked_cross_entropy(logits: Tensor, targets: Targets, smoothing: float = 0.
     """The mean over the chosen tokens."""
     labels = targets.ids.masked_fill(~targets.chosen, _IGNORED).flatten()
     return cross_entropy(logits.flatten(0, 1), labels, ignore_index=_IGNORED, label_smoothing=smoothing)
+
+
+def log_likelihoods(logits: Tensor, targets: Targets) -> Tensor:
+    """[rows]: the sum over each row's chosen tokens, which is the score that the search gives it."""
+    each = logits.float().log_softmax(dim=-1).gather(-1, targets.ids[..., None])[..., 0]
+    return (each * targets.chosen).sum(dim=1)

@@ -56,7 +56,8 @@ class Pointer(nn.Module):
     def forward(self, x: Tensor, states: Tensor, visible: Tensor, values: Tensor) -> Tensor:
         """[rows, T, width] -> logits [rows, T, numbers]"""
         queries = self.query(x).view(states.size(0), -1, x.size(-1)) * x.size(-1) ** -0.5
-        scores = (queries @ states.mT).float().masked_fill(~visible[:, 0], float("-inf"))
+        pointable = visible[:, 0] & values.any(-1)[:, None]
+        scores = (queries @ states.mT).float().masked_fill(~pointable, -1e4)
         peak = scores.amax(-1, keepdim=True).detach()
         logits = (((scores - peak).exp() @ values).float() + 1e-12).log() + peak
         return logits.view(*x.shape[:2], -1)

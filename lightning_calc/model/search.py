@@ -1,4 +1,4 @@
-"""One search for greedy and beam decoding, over a batch of questions, with the calculator in the loop.
+"""One search for greedy, beam and sampled decoding of a batch, with the calculator in the loop.
 
 A result is written into a row's tokens ahead of time. Until the search has caught up with it the row
 has one continuation, at no cost. All of the calculator's state is thus in the tokens, and follows them
@@ -18,6 +18,8 @@ from lightning_calc.text.tokenizer import CALL, END, PAD, START, UNKNOWN
 
 # Given a row's tokens up to a call mark, returns the tokens to append or raises CalculatorError.
 Tool = Callable[[list[int]], list[int]]
+# Given the rows' tokens so far, says which tokens may come next.
+Constraint = Callable[[Tensor], Tensor]
 
 _DEAD = float("-inf")
 
@@ -31,16 +33,28 @@ class Hypothesis:
 
 @torch.no_grad()
 def search(
-    network: Transformer, direction: Direction, memory: Memory, tool: Tool | None, beam: int, max_tokens: int
+    network: Transformer,
+    direction: Direction,
+    memory: Memory,
+    tool: Tool | None,
+    beam: int,
+    max_tokens: int,
+    constraint: Constraint | None = None,
+    sample: bool = False,
 ) -> list[list[Hypothesis]]:
-    """For each question, its `beam` best hypotheses, best first. A beam of 1 is greedy."""
-    beams = _Beams(memory.states.size(0), beam, max_tokens, network.device)
+    """For each question, its `beam` best hypotheses, best first. A beam of 1 is greedy.
+
+    With `sample`, they are instead `beam` independent samples.
+    """
+    beams = _Beams(memory.states.size(0), beam, max_tokens, sample, network.device)
     cache = network.start(direction, memory)
     last = beams.tokens.new_full((beams.scores.numel(),), START)
     banned = [PAD, UNKNOWN, START] + ([] if tool else [CALL])
     for time in range(max_tokens):
         log_probs = network.decode(direction, last[:, None], cache)[:, 0].float().log_softmax(dim=-1)
         log_probs[:, banned] = _DEAD
+        if constraint:
+            log_probs.masked_fill_(~constraint(beams.tokens[:, :time]), _DEAD)
         parents = beams.extend(log_probs, time)
         beams.settle(time, tool)
         searching = beams.searching()
@@ -51,7 +65,7 @@ def search(
             kept = torch.tensor(searching, device=network.device)
             parents = parents[beams.keep(kept)]
             cache.select_questions(kept)
-        if some_left or beam > 1:
+        if some_left or (beam > 1 and not sample):
             cache.select_rows(parents)
         last = beams.tokens[:, time]
     return beams.finished
@@ -60,21 +74,28 @@ def search(
 class _Beams:
     """`width` consecutive rows for each question that is still being searched."""
 
-    def __init__(self, questions: int, width: int, max_tokens: int, device: torch.device) -> None:
-        self.width = width
+    def __init__(
+        self, questions: int, width: int, max_tokens: int, sample: bool, device: torch.device
+    ) -> None:
+        self.width, self.sample = width, sample
         self.questions = list(range(questions))
         self.finished: list[list[Hypothesis]] = [[] for _ in range(questions)]
         self.tokens = torch.full((questions * width, max_tokens), PAD, device=device)
         self.chosen = torch.ones_like(self.tokens, dtype=torch.bool)
         self.scores = torch.full((questions, width), _DEAD, device=device)
-        self.scores[:, 0] = 0  # the rows start alike, so only one may grow
+        self.scores[:, : width if sample else 1] = 0  # the rows start alike, so in a beam only one may grow
 
     def extend(self, log_probs: Tensor, time: int) -> Tensor:
         """Keeps each question's best continuations, and returns the row that each came from."""
         forced = torch.full_like(log_probs, _DEAD).scatter_(1, self.tokens[:, time, None], 0.0)
         log_probs = torch.where(self.chosen[:, time, None], log_probs, forced)
         totals = (self.scores.view(-1, 1) + log_probs).view(len(self.questions), -1)
-        self.scores, best = totals.topk(self.width)
+        if self.sample:
+            drawn = torch.multinomial(log_probs.softmax(dim=-1), 1).view(-1, self.width)
+            best = drawn + log_probs.size(1) * torch.arange(self.width, device=drawn.device)
+            self.scores = totals.gather(1, best)
+        else:
+            self.scores, best = totals.topk(self.width)
         parents = self._rows(torch.arange(len(best), device=best.device), best // log_probs.size(1))
         self.tokens, self.chosen = self.tokens[parents], self.chosen[parents]
         self.tokens[:, time] = best.flatten() % log_probs.size(1)

@@ -13,6 +13,7 @@ from lightning_calc.model.attention import CrossAttention, KeyValues, SelfAttent
 from lightning_calc.model.batch import Questions
 from lightning_calc.model.numbers import CountingHead, Pointer, ValueReader
 from lightning_calc.model.positions import rotations, sinusoids
+from lightning_calc.model.words import Pretrained, WordVectors
 from lightning_calc.text.targets import Direction
 from lightning_calc.text.tokenizer import PAD, Vocabulary
 
@@ -137,14 +138,16 @@ def _final_norm(shape: Architecture) -> nn.Module:
 
 
 class Transformer(nn.Module):
-    def __init__(self, shape: Architecture, vocabulary: Vocabulary) -> None:
+    def __init__(
+        self, shape: Architecture, vocabulary: Vocabulary, pretrained: nn.Module | None = None
+    ) -> None:
         super().__init__()
-        self.shape = shape
+        self.shape, self.slots_of_a_kind = shape, vocabulary.slots_of_a_kind
         self.written = vocabulary.size - vocabulary.numbers * shape.pointer  # tokens that are not pointed at
         self.embedding = nn.Embedding(vocabulary.size, shape.width)  # also the decoders' output layer
         self.dropout = nn.Dropout(shape.dropout)
         self.counter = CountingHead(shape.width, vocabulary.size) if shape.counting_head else None
-        self.reader = ValueReader(shape.width) if shape.pointer else None
+        self.reader = ValueReader(shape.width) if shape.pointer and not self.slots_of_a_kind else None
         self.encoder = Encoder(shape)
         self.decoders = nn.ModuleDict({direction: Decoder(shape) for direction in shape.directions})
         nn.init.normal_(self.embedding.weight, std=shape.width**-0.5)
@@ -153,6 +156,11 @@ class Transformer(nn.Module):
                 nn.init.xavier_uniform_(module.weight)
                 if shape.zero_init and name.endswith(".out"):
                     nn.init.zeros_(module.weight)
+        self.words: nn.Module | None = None
+        if pretrained:
+            self.words = Pretrained(pretrained, shape.width)
+        elif vocabulary.words:
+            self.words = WordVectors(vocabulary.words, shape.word_vectors or shape.width, shape.width)
 
     @property
     def device(self) -> torch.device:
@@ -161,13 +169,17 @@ class Transformer(nn.Module):
     def encode(self, questions: Questions) -> Memory:
         ids, words, visible = questions.ids, questions.words, questions.ids != PAD
         in_order = torch.arange(ids.size(1), device=ids.device)[None]
-        x, rotation = self._embed(ids, words if self.shape.word_positions else in_order)
+        x, values = self._vectors(self._disguised(ids)), None
         counts = self.counter(ids, words, visible) if self.counter else 0
-        values = None
+        if self.words:
+            x = x + self.words(questions.pieces, visible)
         if self.reader:
             values = self.reader(self._vectors(ids) + counts, self.embedding.weight[self.written :])
+        elif self.shape.pointer:
+            values = self._slots(ids)
         else:
             x = x + counts
+        x, rotation = self._placed(x, words if self.shape.word_positions else in_order)
         visible = visible[:, None, None]
         return Memory(self.encoder(x, rotation, visible), visible, values)
 
@@ -181,7 +193,11 @@ class Transformer(nn.Module):
         """
         decoder, memory = self._decoder(direction), cache.memory
         positions = torch.arange(cache.length, cache.length + ids.size(1), device=ids.device)
-        x = decoder(*self._embed(ids, positions[None]), cache)
+        x = self._vectors(self._disguised(ids))
+        if self.slots_of_a_kind and memory.values is not None:  # a slot is read as the place that it names
+            places = self._slots(ids).view(len(memory.states), -1, memory.values.size(-1)) @ memory.values.mT
+            x = x + (places @ memory.states).view(x.shape)
+        x = decoder(*self._placed(x, positions[None]), cache)
         logits = linear(x, self.embedding.weight[: self.written])
         if decoder.pointer is None:
             return logits
@@ -193,9 +209,18 @@ class Transformer(nn.Module):
     def _vectors(self, ids: Tensor) -> Tensor:
         return self.embedding(ids) * self.shape.width**0.5
 
-    def _embed(self, ids: Tensor, positions: Tensor) -> tuple[Tensor, Tensor | None]:
+    def _disguised(self, ids: Tensor) -> Tensor:
+        """With a pointer, every number looks like the first, and every slot like the first of its kind."""
+        past = (ids - self.written).clamp(min=0)
+        return ids - (past % self.slots_of_a_kind if self.slots_of_a_kind else past)
+
+    def _slots(self, ids: Tensor) -> Tensor:
+        """One-hot over the slots; all zero for other tokens."""
+        slots = torch.arange(self.written, self.embedding.num_embeddings, device=ids.device)
+        return (ids[..., None] == slots).float()
+
+    def _placed(self, x: Tensor, positions: Tensor) -> tuple[Tensor, Tensor | None]:
         """Returns the vectors and, with rotary positions, the rotation for self-attention."""
-        x = self._vectors(ids.clamp(max=self.written))  # with a pointer, all numbers look like the first
         if self.shape.positions == "rotary":
             return self.dropout(x), rotations(positions, self.shape.width // self.shape.heads)
         return self.dropout(x + sinusoids(positions, self.shape.width)), None

@@ -2,7 +2,16 @@ from typing import Literal
 
 from lightning_calc.errors import InputError
 
-ErrorKind = Literal["syntax", "division_by_zero", "too_large", "domain"]
+ErrorKind = Literal[
+    "syntax",
+    "division_by_zero",
+    "too_large",
+    "domain",
+    "no_solution",
+    "underdetermined",
+    "unsolved",
+    "timeout",
+]
 
 
 class CalculatorError(InputError):

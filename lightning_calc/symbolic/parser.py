@@ -1,4 +1,4 @@
-"""Parses arithmetic into a tree. The text is only ever read, never run."""
+"""Parses arithmetic and equations into trees. The text is only ever read, never run."""
 
 import re
 from dataclasses import dataclass
@@ -38,13 +38,43 @@ class Factorial:
 
 
 Node = int | Fraction | Name | Operation | Factorial
+Equation = tuple[Node, Node]
 
 
 def parse(text: str) -> Node:
-    parser = _Parser(text)
+    parser = _Parser(text, labels=True)
     tree = parser.sum()
     parser.finish()
     return tree
+
+
+def parse_system(text: str) -> list[Equation]:
+    """Equations joined by `;`."""
+    parser = _Parser(text, labels=False)  # here x:3 would more likely be meant as a ratio
+    equations = []
+    while parser.token:
+        left = parser.sum()
+        parser.expect("=")
+        equations.append((left, parser.sum()))
+        if parser.token:
+            parser.expect(";")
+    return equations
+
+
+def names_in(tree: Node) -> list[str]:
+    """From left to right, with repeats."""
+    if isinstance(tree, Operation):
+        return [
+            name for part in (tree.first, *(operand for _, operand in tree.rest)) for name in names_in(part)
+        ]
+    if isinstance(tree, Factorial):
+        return names_in(tree.operand)
+    return [tree.text] if isinstance(tree, Name) else []
+
+
+def unknowns_of(system: list[Equation]) -> list[str]:
+    """In the order of their first appearance."""
+    return list(dict.fromkeys(name for equation in system for side in equation for name in names_in(side)))
 
 
 def check_length(text: str) -> None:
@@ -53,8 +83,9 @@ def check_length(text: str) -> None:
 
 
 class _Parser:
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, labels: bool) -> None:
         check_length(text)
+        self.labels = labels
         self.text = text.translate(_SIGNS)
         self.start = self.end = self.depth = 0
         self.token = ""
@@ -74,6 +105,11 @@ class _Parser:
         found = f"unexpected {self.token[:20]!r}" if self.token else "unexpected end"
         place = (self.start if at is None else at) + 1
         raise CalculatorError("syntax", f"{problem or f'not an expression: {found}'} at character {place}")
+
+    def expect(self, token: str) -> None:
+        if self.token != token:
+            self.fail(f"expected {token!r}")
+        self.advance()
 
     def finish(self) -> None:
         if self.token:
@@ -107,7 +143,9 @@ class _Parser:
         return tree
 
     def power(self) -> Node:
-        if _NAME.match(self.token) and self.text.startswith(":", self.end):  # a label, as in a:3
+        if (
+            self.labels and _NAME.match(self.token) and self.text.startswith(":", self.end)
+        ):  # a label, as in a:3
             self.advance()
             self.advance()
             return self.signed()
@@ -130,13 +168,22 @@ class _Parser:
         if not _NAME.match(self.token):
             self.fail()
         start, name = self.start, self.advance()
-        if self.token == "(" and name in ("C", "P"):
+        if self.token == "(" and name in ("C", "P") and self.holds_comma():
             return self.brackets(function=name)
         if self.token == "(" and len(name) > 1:
             self.fail(f"unknown function {name[:20]!r}", start)
         if _NAME.match(self.token):
             self.fail()
         return Name(name)
+
+    def holds_comma(self) -> bool:
+        """Tells the function P(5,2) from the product P(1+r)."""
+        depth = 0
+        for character in self.text[self.start :]:
+            depth += (character == "(") - (character == ")")
+            if depth == 0 or (depth == 1 and character == ","):
+                break
+        return depth == 1 and character == ","
 
     def number(self) -> int | Fraction:
         # Directly inside C(...) and P(...) a comma parts the arguments; elsewhere it groups thousands.
@@ -152,9 +199,7 @@ class _Parser:
         self.advance()
         tree = self.sum()
         if function:
-            if self.token != ",":
-                self.fail(f"{function} takes two arguments", opened)
-            self.advance()
+            self.expect(",")
             tree = Operation(tree, ((function, self.sum()),))
         if not self.token:
             self.fail("unclosed bracket", opened)

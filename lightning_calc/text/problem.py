@@ -36,6 +36,7 @@ class Problem:
     answer: str
     steps: Sequence[Step] = ()
     group: str = "all"  # metrics are reported for each group
+    equations: str = ""  # of a word problem, joined by `;`; training derives its steps from them
 
     def to_row(self) -> dict[str, Any]:
         return {
@@ -44,12 +45,13 @@ class Problem:
             "masked_steps": [step.masked for step in self.steps],
             "answer": self.answer,
             "group": self.group,
+            "equations": self.equations,
         }
 
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> "Problem":
         steps = tuple(map(Step.from_masked, row["steps"], row["masked_steps"]))
-        return cls(row["question"], row["answer"], steps, row["group"])
+        return cls(row["question"], row["answer"], steps, row["group"], row.get("equations", ""))
 
 
 def question_fault(question: object) -> str | None:

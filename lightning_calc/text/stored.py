@@ -23,6 +23,7 @@ _SCHEMA = pa.schema(
         "masked_steps": pa.list_(pa.string()),
         "answer": pa.string(),
         "group": pa.string(),
+        "equations": pa.string(),
     }
 )
 
@@ -37,23 +38,28 @@ def write(folder: Path, splits: Mapping[str, Chunks], origin: Mapping[str, Any])
     with replacing(folder) as draft:
         spooled = {name: _spool(chunks, draft.with_name(f"{name}.arrow")) for name, chunks in splits.items()}
         datasets.DatasetDict(spooled).save_to_disk(draft)
-        manifest = {
+        contents = {
             "format_version": FORMAT_VERSION,
             **origin,
             "counts": {name: len(split) for name, split in spooled.items()},
             "sha256": {p.relative_to(draft).as_posix(): _sha256(p) for p in sorted(draft.glob("*/*.arrow"))},
         }
-        write_json(draft / _MANIFEST, manifest)
+        write_json(draft / _MANIFEST, contents)
 
 
-def read(folder: Path) -> dict[str, datasets.Dataset]:
+def manifest(folder: Path) -> dict[str, Any]:
     if not (folder / _MANIFEST).is_file():
         command = f"python -m data_gen {folder.name if folder.parent.name == 'data' else '--help'}"
         raise InputError(f"no data set at {folder}; to make one, run `{command}`")
-    manifest = read_json(folder / _MANIFEST)
-    check_format(manifest.get("format_version"), FORMAT_VERSION, folder)
+    found = read_json(folder / _MANIFEST)
+    check_format(found.get("format_version"), FORMAT_VERSION, folder)
+    return found
+
+
+def read(folder: Path) -> dict[str, datasets.Dataset]:
+    names = manifest(folder).get("counts", {})
     try:
-        return {name: datasets.Dataset.load_from_disk(folder / name) for name in manifest["counts"]}
+        return {name: datasets.Dataset.load_from_disk(folder / name) for name in names}
     except (OSError, KeyError, ValueError) as error:
         raise InputError(f"{folder}: the data set is damaged ({error}); make it again") from None
 

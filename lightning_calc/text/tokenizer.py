@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 from lightning_calc.text.problem import Problem
 
-Units = Literal["characters", "words"]
+Units = Literal["characters", "words", "word_problems"]
 
 SPECIALS = ("<pad>", "<unknown>", "<start>", "<end>", "<call>", "\n")
 PAD, UNKNOWN, START, END, CALL, NEWLINE = range(len(SPECIALS))
@@ -29,12 +29,15 @@ class Source:
 
     ids: list[int]
     words: list[int]  # for each token, the index of the word that it is part of
+    pieces: list[int] | None = None  # of a word problem: for each token, its word in the encoder's own list
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     size: int
     numbers: int  # how many of the last tokens are numbers
+    slots_of_a_kind: int = 0  # in word problems those numbers are slots, in runs of this many
+    words: int = 0  # that a word problem's encoder knows, if it is not pretrained
 
 
 class Tokenizer:

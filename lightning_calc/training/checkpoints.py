@@ -36,7 +36,7 @@ class LastAndBest(Checkpoint):
 
     def __init__(self, folder: Path, every_n_steps: int) -> None:
         self.folder, self.every_n_steps = folder, every_n_steps
-        self.best = 0.0
+        self.best = -1.0
 
     def state_dict(self) -> dict[str, Any]:
         return {"best": self.best}
@@ -61,7 +61,7 @@ class LastAndBest(Checkpoint):
 
     def on_train_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
         self._save(trainer, "last")
-        if not trainer.strategy.broadcast((self.folder / "best.ckpt").exists()):  # never validated
+        if self.best < 0:  # never validated
             self._save(trainer, "best")
 
     def _save(self, trainer: pl.Trainer, name: str) -> None:

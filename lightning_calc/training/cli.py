@@ -1,7 +1,9 @@
 """LightningCLI's fit, validate, test and predict, with shipped recipes and a folder for each run."""
 
+import io
 import logging
 import warnings
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -22,6 +24,7 @@ from lightning_calc.training.checkpoints import LastAndBest, WholeFileIO
 from lightning_calc.training.datamodule import ProblemData
 from lightning_calc.training.loggers import Wandb, make_loggers
 from lightning_calc.training.module import CalcModule
+from lightning_calc.training.reinforce import Reinforce, Reinforcement
 from lightning_calc.training.reporting import Predictions, Progress, Throughput
 
 _TRAINER_DEFAULTS = {
@@ -52,6 +55,17 @@ def run(command: str, arguments: list[str]) -> None:
         raise InputError(str(error)) from None
     finally:
         wandb.finish(exit_code=int(failed))
+
+
+def parsed(arguments: list[str]) -> dict[str, Any]:
+    """The whole configuration that `fit` would run with."""
+    with redirect_stdout(io.StringIO()) as printed:
+        try:
+            run("fit", [*arguments, "--print_config"])
+        except SystemExit as stop:
+            if stop.code:
+                raise
+    return yaml.safe_load(printed.getvalue())
 
 
 class _Parser(LightningArgumentParser):
@@ -103,6 +117,7 @@ class _CLI(LightningCLI):
         add("--name", type=str, default="run", help="The start of the run folder's name.")
         add("--run_dir", type=str | None, default=None, help="The run's folder. Default: runs/NAME-TIME.")
         add("--checkpoint_every", type=PositiveInt, default=200, help="Steps between saves of last.ckpt.")
+        add("--reinforce", type=Reinforcement, default=Reinforcement())
         add("--wandb", type=Wandb, default=Wandb())
         parser.link_arguments("seed_everything", "data.seed", compute_fn=int)
 
@@ -130,6 +145,10 @@ class _CLI(LightningCLI):
             raise InputError("fit needs a length: give --config, --trainer.max_steps or --trainer.max_epochs")
         self.folder = runs.folder(command, config.name, config.run_dir, given.default_root_dir, self.start)
         callbacks = [*_as_list(given.callbacks), Throughput(), Predictions(self.folder)]
+        if config.reinforce.enabled:
+            callbacks.append(Reinforce(config.reinforce))
+        if command == "fit" and not self.datamodule.set_names("val"):
+            kwargs["limit_val_batches"] = 0
         if command == "fit" and given.enable_checkpointing is not False and not given.fast_dev_run:
             callbacks.append(LastAndBest(self.folder / "checkpoints", config.checkpoint_every))
         if given.enable_progress_bar is not False and not any(isinstance(c, ProgressBar) for c in callbacks):

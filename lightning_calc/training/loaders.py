@@ -1,5 +1,6 @@
 """Batches of problems. Each process of a distributed run takes its own share."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Protocol
@@ -53,7 +54,7 @@ class TrainingLoader:
         self.served = state["served"]
 
     def _by_length(self, problems: list[Problem]) -> list[list[Problem]]:
-        problems.sort(key=lambda problem: sum(len(step.text) for step in problem.steps))
+        problems.sort(key=_length)
         return [problems[i : i + self.batch_size] for i in range(0, len(problems), self.batch_size)]
 
 
@@ -70,3 +71,10 @@ class EvaluationLoader:
     def __iter__(self) -> Iterator[list[Problem]]:
         for start in range(0, len(self.own), self.batch_size):
             yield self.problems.take(self.own[start : start + self.batch_size])
+
+
+def _length(problem: Problem) -> int:
+    """Most of the work is in a word problem's question, and otherwise in the steps."""
+    if problem.equations:
+        return len(re.findall(r"[^\W\d]+|\d{1,3}|\S", problem.question))
+    return sum(len(step.text) for step in problem.steps)

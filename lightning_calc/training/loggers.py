@@ -13,6 +13,8 @@ from pytorch_lightning.utilities import rank_zero_only
 
 from lightning_calc.errors import InputError
 
+_USERS_DATA_DIR = os.environ.get("WANDB_DATA_DIR")
+
 
 @dataclass(frozen=True)
 class Wandb:
@@ -32,20 +34,25 @@ class Wandb:
 
 
 def make_loggers(folder: Path, settings: Wandb, resumed_step: int) -> list[Logger]:
+    dashboard, table = make_wandb_logger(folder, settings), CSVLogger(folder, name="", version="")
+    _keep_earlier_rows(table, folder / "metrics.csv", resumed_step)
+    return [dashboard, table]
+
+
+def make_wandb_logger(folder: Path, settings: Wandb) -> WandbLogger:
     mode = wandb_mode(settings.mode)
-    os.environ.setdefault("WANDB_DATA_DIR", str(folder.absolute() / "wandb"))  # tables wait here for a sync
+    # Tables wait here until they are synced.
+    os.environ["WANDB_DATA_DIR"] = _USERS_DATA_DIR or str(folder.absolute() / "wandb")
     if mode in ("offline", "disabled"):
         os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
         os.environ.setdefault("WANDB_SILENT", "true")
     project = settings.project or os.environ.get("WANDB_PROJECT", "lightning-calc")
     where: dict[str, Any] = {"entity": settings.entity, "group": settings.group, "mode": mode, "resume": None}
-    table = CSVLogger(folder, name="", version="")
-    _keep_earlier_rows(table, folder / "metrics.csv", resumed_step)
-    logger = WandbLogger(folder.name, folder, project=project, **where)
+    logger = WandbLogger(str(folder).removeprefix("runs/"), folder, project=project, **where)
     logger._wandb_init.pop(
         "anonymous", None
     )  # Lightning always passes it, and wandb warns that it is obsolete
-    return [logger, table]
+    return logger
 
 
 def wandb_mode(asked: str) -> str | None:

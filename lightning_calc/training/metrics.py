@@ -7,14 +7,14 @@ import torch
 from torch import Tensor
 from torchmetrics import Metric
 
-from lightning_calc.inference.reasoner import Verdict
 from lightning_calc.inference.solver import solution
+from lightning_calc.inference.vote import Verdict
 from lightning_calc.symbolic.answers import is_correct
 from lightning_calc.symbolic.errors import ErrorKind
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction
 
-FAILURES = ("wrong_answer", "no_answer", "unfinished", *get_args(ErrorKind))
+FAILURES = ("wrong_answer", "no_answer", "unfinished", "refused", *get_args(ErrorKind))
 
 Prediction = dict[str, Any]
 
@@ -29,6 +29,7 @@ def judge(name: str, problem: Problem, verdict: Verdict) -> Prediction:
         **solution(problem.question, verdict).to_dict(),
         "direction": best.direction,
         "gold_answer": problem.answer,
+        "gold_equations": problem.equations or None,
         "gold_steps": gold_steps,
         "correct": is_correct(best.answer, problem.answer),
         "exact_steps": [str(step) for step in best.steps] == gold_steps if gold_steps else None,

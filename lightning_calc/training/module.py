@@ -1,5 +1,7 @@
 """The LightningModule: masked cross-entropy in training, real decoding in validation."""
 
+import math
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self
 
@@ -12,12 +14,10 @@ from lightning_calc.errors import InputError
 from lightning_calc.inference import storage
 from lightning_calc.inference.reasoner import Decoding, Reasoner
 from lightning_calc.model.architecture import Architecture
-from lightning_calc.model.batch import Targets
-from lightning_calc.model.loss import masked_cross_entropy
 from lightning_calc.model.transformer import Transformer
-from lightning_calc.text.problem import Problem, Step
-from lightning_calc.text.targets import Direction, encode_steps
-from lightning_calc.text.tokenizer import Tokenizer, Units
+from lightning_calc.text.problem import Problem
+from lightning_calc.text.tokenizer import Units
+from lightning_calc.training.building import new_network
 from lightning_calc.training.datamodule import ProblemData
 from lightning_calc.training.metrics import Prediction, Scores, judge
 from lightning_calc.training.optimization import Optimization
@@ -27,7 +27,11 @@ class CalcModule(pl.LightningModule):
     """A dual-decoder transformer that learns to write steps for a calculator.
 
     Args:
-        units: Read and write single characters, or keep frequent words and small numbers whole.
+        units: Read and write single `characters`; keep frequent `words` and small numbers whole; or
+            read `word_problems` and write equations over their numbers.
+        glove: A GloVe text file to start a word problem's word vectors from.
+        init_from: A checkpoint, run or exported model whose weights and vocabulary training starts from.
+            `{fold}` in it stands for the data's fold.
     """
 
     network: Transformer  # built once the vocabulary is known, from the data or a checkpoint
@@ -39,12 +43,23 @@ class CalcModule(pl.LightningModule):
         architecture: Architecture = Architecture(),
         optimization: Optimization = Optimization(),
         decoding: Decoding = Decoding(),
+        glove: str | None = None,
+        init_from: str | None = None,
     ) -> None:
         super().__init__()
-        if units == "characters" and (architecture.word_positions or architecture.counting_head):
+        if units != "words" and (architecture.word_positions or architecture.counting_head):
             raise InputError("model: word_positions and counting_head need units: words")
+        if units != "word_problems" and (architecture.pretrained or decoding.grammar or glove):
+            raise InputError("model: pretrained, grammar and glove need units: word_problems")
+        if architecture.pretrained and glove:
+            raise InputError("model: choose glove or a pretrained encoder, not both")
         self.units, self.architecture = units, architecture
         self.optimization, self.decoding = optimization, decoding
+        self.glove, self.init_from = glove, init_from
+        # A callback may end the cross-entropy phase, and set its own loss and learning rate.
+        self.cross_entropy_steps = math.inf
+        self.objective: Callable[[list[Problem]], Tensor] | None = None
+        self.fixed_rate: float | None = None
         self._scores: dict[str, Scores] = {}
 
     @classmethod
@@ -58,7 +73,6 @@ class CalcModule(pl.LightningModule):
         }
         module = cls(**settings | overrides)
         module.on_load_checkpoint(checkpoint)
-        module.load_state_dict(checkpoint["state_dict"])
         return module
 
     @property
@@ -66,41 +80,50 @@ class CalcModule(pl.LightningModule):
         return self.trainer.datamodule  # type: ignore[attr-defined]
 
     def setup(self, stage: str) -> None:
-        if stage == "fit" and not hasattr(self, "network"):
-            self._build(Tokenizer.fit(self.data.vocabulary_sample(), self.units))
+        if stage != "fit":
+            return
+        problems = self.data.vocabulary_sample()
+        if bool(problems[0].equations) != (self.units == "word_problems"):
+            raise InputError(
+                "data with equations needs model.units: word_problems, and other data cannot use it"
+            )
+        if hasattr(self, "network"):
+            return
+        if self.init_from:
+            earlier = storage.load(self.init_from.replace("{fold}", str(self.data.fold)))
+            self._restore(storage.describe(earlier), earlier.network.state_dict())
+        else:
+            self.network, tokenizer = new_network(self.units, self.architecture, problems, self.glove)
+            self.reasoner = Reasoner(self.network, tokenizer, self.decoding)
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint[storage.CHECKPOINT_KEY] = storage.describe(self.reasoner)
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        self._build(Tokenizer(**checkpoint[storage.CHECKPOINT_KEY]["tokenizer"]))
-        saved, own = (
-            {k: v.shape for k, v in s.items()} for s in (checkpoint["state_dict"], self.state_dict())
-        )
-        if saved != own or self.units != self.reasoner.tokenizer.units:
-            raise InputError(
-                "the checkpoint's weights do not fit the given model.architecture and model.units"
-            )
+        self._restore(checkpoint[storage.CHECKPOINT_KEY], checkpoint["state_dict"])
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
         return self.optimization.build(self.network)
 
     def on_train_batch_start(self, batch: list[Problem], batch_idx: int) -> None:
         # Checkpoints hold no random state. Reseeding makes a resumed run's dropout repeat exactly.
-        place = [self.data.seed, self.current_epoch, batch_idx, self.global_rank]
+        place = [
+            self.data.seed,
+            self.global_step,
+            batch_idx % self.trainer.accumulate_grad_batches,
+            self.global_rank,
+        ]
         torch.manual_seed(int(np.random.SeedSequence(place).generate_state(1)[0]))
-        rate = self.optimization.rate(self.global_step, self.trainer.estimated_stepping_batches)
+        steps = min(self.cross_entropy_steps, self.trainer.estimated_stepping_batches)
+        rate = self.fixed_rate or self.optimization.rate(self.global_step, steps)
         for group in self.trainer.optimizers[0].param_groups:
-            group["lr"] = rate
+            group["lr"] = rate * group.get("scale", 1.0)
         self.log("train/lr", rate, batch_size=len(batch))
 
     def training_step(self, batch: list[Problem], batch_idx: int) -> Tensor:
-        memory = self.reasoner.read([problem.question for problem in batch])
-        losses = {}
-        for direction in self.architecture.directions:
-            targets = self._targets(batch, direction)
-            logits = self.network.decode(direction, targets.inputs, self.network.start(direction, memory))
-            losses[direction] = masked_cross_entropy(logits, targets, self.optimization.label_smoothing)
+        if self.objective:
+            return self.objective(batch)
+        losses = self.reasoner.cross_entropy(batch, self.optimization.label_smoothing)
         loss = torch.stack(list(losses.values())).sum()
         if not loss.isfinite():
             raise InputError(f"the loss is not finite at step {self.global_step}; try a lower learning rate")
@@ -129,15 +152,13 @@ class CalcModule(pl.LightningModule):
     def on_test_epoch_end(self) -> None:
         self._log_scores()
 
-    def _build(self, tokenizer: Tokenizer) -> None:
-        self.network = Transformer(self.architecture, tokenizer.vocabulary)
-        self.reasoner = Reasoner(self.network, tokenizer, self.decoding)
-
-    def _targets(self, batch: list[Problem], direction: Direction) -> Targets:
-        solutions = [p.steps if self.decoding.calculator else [Step(str(s)) for s in p.steps] for p in batch]
-        return Targets.pad(
-            [encode_steps(self.reasoner.tokenizer, s, direction) for s in solutions], self.device
-        )
+    def _restore(self, description: dict[str, Any], weights: dict[str, Tensor]) -> None:
+        if self.units != description["tokenizer"]["units"]:
+            raise InputError(
+                f"the stored model has units: {description['tokenizer']['units']}, not {self.units}"
+            )
+        self.reasoner = storage.restore(description, weights, self.architecture, self.decoding)
+        self.network = self.reasoner.network
 
     def _decode(self, name: str, batch: list[Problem]) -> list[Prediction]:
         verdicts = self.reasoner.solve([problem.question for problem in batch])

@@ -20,7 +20,8 @@ class Muon(torch.optim.AdamW):
     """AdamW, except on the parameter groups that have `muon` set."""
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
-        loss = None if closure is None else closure()
+        with torch.enable_grad():
+            loss = None if closure is None else closure()
         for group in self.param_groups:
             if group.get("muon"):
                 self._step_matrices(group)

@@ -97,8 +97,6 @@ class Predictions(pl.Callback):
         scores = {
             k: round(v.item(), 6) for k, v in trainer.callback_metrics.items() if k.startswith(f"{stage}/")
         }
-        if scores:
-            write_json(self.folder / "results.json", scores)
         if scores and trainer.state.fn != "fit":
             self._table = results_table(scores, rows, stage)
         for logger in trainer.loggers:
@@ -106,6 +104,8 @@ class Predictions(pl.Callback):
                 logger.log_table(
                     f"{stage}/predictions", _TABLE_COLUMNS, _sample(rows), step=trainer.global_step
                 )
+        if scores:  # last, since it marks a fold of a cross-validation as done
+            write_json(self.folder / "results.json", scores)
 
 
 def results_table(scores: Mapping[str, float], rows: list[Prediction], stage: str) -> str:

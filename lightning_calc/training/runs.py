@@ -99,9 +99,9 @@ def _inherited(command: str, checkpoint: dict[str, Any]) -> dict[str, Any]:
         return {key: config[key] for key in keys if key in config}
     # Callbacks, loggers and plugins name classes to import, which a checkpoint must not be able to do.
     plain = {k: v for k, v in config.get("trainer", {}).items() if _is_plain(k, v)}
-    return {key: config[key] for key in [*keys, "checkpoint_every", "wandb"] if key in config} | {
-        "trainer": plain
-    }
+    return {
+        key: config[key] for key in [*keys, "checkpoint_every", "reinforce", "wandb"] if key in config
+    } | {"trainer": plain}
 
 
 def _is_plain(key: str, value: object) -> bool:

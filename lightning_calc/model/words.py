@@ -1,0 +1,71 @@
+"""The first stage of a word problem's encoder: word vectors, or a pretrained Hugging Face encoder."""
+
+from types import ModuleType
+from typing import Any
+
+from torch import Tensor, nn
+
+from lightning_calc.errors import InputError
+
+
+class WordVectors(nn.Module):
+    def __init__(self, words: int, size: int, width: int) -> None:
+        super().__init__()
+        self.table = nn.Embedding(words, size)
+        self.project = nn.Linear(size, width) if size != width else nn.Identity()
+
+    def forward(self, pieces: Tensor, visible: Tensor) -> Tensor:
+        return self.project(self.table(pieces))
+
+
+class Pretrained(nn.Module):
+    def __init__(self, encoder: Any, width: int) -> None:
+        super().__init__()
+        self.encoder = encoder.train()
+        self.project = nn.Linear(encoder.config.hidden_size, width)
+        self.norm = nn.LayerNorm(width)
+        # Most pieces occur too rarely to tune, and no loss reaches the pooler.
+        for unused in filter(None, (encoder.get_input_embeddings(), getattr(encoder, "pooler", None))):
+            unused.requires_grad_(False)
+
+    @property
+    def max_pieces(self) -> int:
+        return getattr(self.encoder.config, "max_position_embeddings", 512) - 2  # RoBERTa reserves two
+
+    def forward(self, pieces: Tensor, visible: Tensor) -> Tensor:
+        return self.norm(
+            self.project(self.encoder(input_ids=pieces, attention_mask=visible).last_hidden_state)
+        )
+
+
+def download_encoder(name: str) -> tuple[nn.Module, str]:
+    """The encoder with its weights, and its tokenizer as JSON."""
+    transformers = _transformers()
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+        encoder = transformers.AutoModel.from_pretrained(name, trust_remote_code=False, dtype="float32")
+    except (OSError, ValueError) as error:
+        raise InputError(f"cannot load the encoder {name}: {str(error).splitlines()[0]}") from None
+    if encoder.config.is_encoder_decoder:
+        raise InputError(f"{name} is not an encoder alone; choose a model of BERT's kind")
+    return encoder, tokenizer.backend_tokenizer.to_str()
+
+
+def rebuild_encoder(config: dict[str, Any]) -> nn.Module:
+    """An encoder to load saved weights into. Needs no network."""
+    transformers = _transformers()
+    return transformers.AutoModel.from_config(
+        transformers.AutoConfig.for_model(**config), trust_remote_code=False
+    )
+
+
+def _transformers() -> ModuleType:
+    try:
+        import transformers
+    except ImportError:
+        raise InputError(
+            "a pretrained encoder needs the `pretrained` extra: pip install transformers"
+        ) from None
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    return transformers

@@ -1,0 +1,117 @@
+from fractions import Fraction
+
+import pytest
+from conftest import json_lines, shared
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lightning_calc.symbolic.calculator import calculate
+from lightning_calc.text.alignment import align
+from lightning_calc.text.numbers import extract_numbers
+from lightning_calc.text.problem import Problem
+from lightning_calc.text.slots import answer_of, fill
+from lightning_calc.text.templates import canonical
+from lightning_calc.text.word_tokenizer import WordTokenizer
+from lightning_calc.training.word_data import unseen_extras
+
+
+def numbers(text):
+    return [str(number.value) for number in extract_numbers(text)]
+
+
+def test_reference_numbers():
+    for case in json_lines(shared("cases/numbers.jsonl").read_text()):
+        assert numbers(case["text"]) == case["numbers"], case
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("15% of 12 1/2 percent", "3/20 1/8"),
+        ("two and a half, or 3 and 1/4", "5/2 13/4"),
+        ("three quarters of it; three quarters and a dime", "3/4 3"),
+        ("half a dozen, a third of it, a third number", "1/2 12 1/3"),
+        ("two thousand three hundred and twelve", "2312"),
+        ("between ten and twenty; sixteen, seventy-one", "10 20 16 71"),
+        ("someone often attends", ""),
+        ("negative five and -$3.50, x-2", "-5 -7/2 2"),
+        ("Done.5 left. 1/0", "5 1 0"),
+        ("1\u00a01/2", "3/2"),
+    ],
+)
+def test_numbers(text, values):
+    assert numbers(text) == values.split()
+
+
+@given(st.integers(-(10**9), 10**9), st.integers(0, 99), st.sampled_from(["", ","]))
+def test_a_printed_number_is_read_back(whole, cents, separator):
+    printed = f"{whole:{separator}}.{cents:02}"
+    assert numbers(f"It is {printed}.") == [str(Fraction(printed.replace(",", "")))]
+
+
+@given(st.text() | st.lists(st.sampled_from([*"10,./½-%a ", "half", "one", "hundred", "and"])).map("".join))
+def test_numbers_lie_in_order_in_any_text(text):
+    spans = [edge for number in extract_numbers(text) for edge in (number.start, number.end)]
+    assert spans == sorted(spans) and all(edge <= len(text) for edge in spans)
+
+
+@given(st.fractions(), st.fractions())
+def test_values_are_put_back_exactly(a, b):
+    assert calculate(fill("N1-N2^2", [a, b])) == a - b**2
+
+
+@pytest.mark.parametrize(
+    ("question", "equations", "answer", "template"),
+    [
+        ("27, 8, twice, 5", "m=n+27;m-8=2*(n+5)", "72; 45", None),
+        ("27, 8, twice, 5", "m=n+27;m-8=2*(n+5)", "36; 9", "x=y+N1;x-N2=N3*(y+N4)"),
+        ("27, 8, twice, 5", "m=n+27;m-8=2*(n+5)", "9", "a=x+N1;a-N2=N3*(x+N4)"),
+        ("3 1/3 by 6", "x=6*10/3", "20", "x=N2*N1"),
+        ("3 1/3 by 6", "x=6*(3+1/3)", "20", "x=N2*N1"),
+        ("3 1/3 by 6", "x=6*3.33", "20.0", "x=N2*N1"),
+        ("7 then 9 then 7", "x=7*9-7", "56", "x=N1*N2-N3"),
+        ("from -4 up 25% of 80", "x=-4+25/100*80", "16", "x=M1+F2*N3"),
+        ("15% off 40", "x=0.85*40", "34", "x=(1-F1)*N2"),
+        ("5 hours in minutes", "x=5*60", "300", "x=N1*60"),
+        ("7 and 11", "x=7*11*997", "76769", None),
+    ],
+)
+def test_alignment(question, equations, answer, template):
+    assert align(Problem(question, answer, equations=equations)) == template
+
+
+def test_only_offered_unknowns_are_the_answer():
+    assert answer_of("y=1;a=2;x=a+y") == "3; 1"
+    assert answer_of("a=2") is None
+
+
+def test_canonical_form_is_the_commonest_and_repairs_what_does_not_align():
+    problems = [
+        Problem("50 less 7", "43", equations="x=50-7"),
+        Problem("31 less 9", "22", equations="x=31-9"),
+        Problem("13 more is 42", "29", equations="y+13=42"),
+        Problem("In 1999, 61 less 17", "44", equations="17+t=61"),
+        Problem("83 less 19", "64", equations="x=997-933"),
+        Problem("83 and 19", "5", equations="x=997-992"),
+    ]
+    expected = ["x=N1-N2", "x=N1-N2", "x=N2-N1", "x=N2-N3", "x=N1-N2", None]
+    assert canonical(problems, [align(problem) for problem in problems]) == expected
+
+
+def test_three_kinds_of_slot_and_no_value_reach_the_model():
+    tokenizer = WordTokenizer.from_problems([Problem("Add to and", "")], least=1)
+    source = tokenizer.encode_question("Add -3 to 25% and twelve")
+    assert [tokenizer.tokens[token] for token in source.ids[1::2]] == ["M1", "F2", "N3"]
+    assert source == tokenizer.encode_question("add -7 to 1/8 and 1,000")
+    assert tokenizer.decode_line(tokenizer.encode_line("x=N1 2")) == "x=N1 2"
+
+
+def test_extra_problems_that_repeat_a_test_problem_are_removed():
+    test = Problem("Tom has 12 apples and eats 5. How many are left?", "")
+    extra = [
+        "tom has 12 apples and eats 5 . how many are left",
+        "Ann has twelve apples and eats 5; how many remain?",
+    ]
+    kept = ["Tom has 13 apples and eats 5. How many are left?", "A 12 m rope is cut in 5 pieces."]
+    problems = [Problem(text, "") for text in [*extra, *kept, "Own 1"]]
+    assert [p.question for p in unseen_extras([Problem("own 1.", "")], problems, [test])] == kept
