@@ -84,15 +84,15 @@ def test_crossval_learns_sums_up_and_carries_on(config, capsys):
 
 @pytest.mark.parametrize("source", ["beam", "policy"])
 def test_reinforce_follows_cross_entropy_and_survives_a_resume(config, source):
-    fit = ["fit", "--config", config, *QUIET, "--reinforce.after_epochs", 2, "--reinforce.source", source]
-    fit += ["--reinforce.lr", 0.001, "--model.optimization.warmup_steps", 20]
-    assert run(*fit, "--run_dir", "whole", "--trainer.max_steps", 18) == 0
-    assert run(*fit, "--run_dir", "parts", "--trainer.max_steps", 14) == 0
-    assert run("fit", "--ckpt_path", "parts", "--trainer.max_steps", 18) == 0
+    fit = ["fit", "--config", config, *QUIET, "--reinforce.after_epochs", 5, "--reinforce.source", source]
+    fit += ["--reinforce.lr", 0.001]
+    assert run(*fit, "--run_dir", "whole", "--trainer.max_steps", 26) == 0
+    assert run(*fit, "--run_dir", "parts", "--trainer.max_steps", 22) == 0
+    assert run("fit", "--ckpt_path", "parts", "--trainer.max_steps", 26) == 0
     assert same_weights("whole/checkpoints/last.ckpt", "parts/checkpoints/last.ckpt")
     rows = metric_rows(Path("whole"))
-    assert [row["step"] for row in rows if "train/loss" in row] == list(range(8))
-    assert [row["train/lr"] for row in rows if "rl/reward" in row] == pytest.approx([0.001] * 10)
+    assert [row["step"] for row in rows if "train/loss" in row] == list(range(20))
+    assert [row["train/lr"] for row in rows if "rl/reward" in row] == pytest.approx([0.001] * 6)
     assert any(row.get("rl/loss") for row in rows)
 
 

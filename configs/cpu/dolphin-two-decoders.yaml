@@ -28,7 +28,7 @@ model:
     beam: 10
     max_tokens: 50
 trainer:
-  max_epochs: 15
-  check_val_every_n_epoch: 15
+  max_epochs: 12
+  check_val_every_n_epoch: 12
   gradient_clip_val: 1.0
   log_every_n_steps: 25

@@ -114,6 +114,7 @@ class _CLI(LightningCLI):
 
     def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
         add = parser.add_argument
+        add("--extends", type=str | None, default=None, help="In a config file: a recipe that it builds on.")
         add("--name", type=str, default="run", help="The start of the run folder's name.")
         add("--run_dir", type=str | None, default=None, help="The run's folder. Default: runs/NAME-TIME.")
         add("--checkpoint_every", type=PositiveInt, default=200, help="Steps between saves of last.ckpt.")

@@ -11,7 +11,7 @@ import wandb
 from lightning_calc.errors import InputError
 from lightning_calc.files import read_json, write_json, write_text
 from lightning_calc.text import stored
-from lightning_calc.training import cli, recipes
+from lightning_calc.training import cli
 from lightning_calc.training.loggers import Wandb, make_wandb_logger
 from lightning_calc.training.metrics import Prediction
 
@@ -27,7 +27,7 @@ def crossval(arguments: list[str]) -> None:
     parser.add_argument("--run_dir", type=Path, help="default: runs/NAME")
     parser.add_argument("--folds", type=int, nargs="+", help="only these, as when processes share the work")
     args, rest = parser.parse_known_args(arguments)
-    options = [*(f"--config={recipes.find(name)}" for name in args.config), *rest]
+    options = [*(f"--config={name}" for name in args.config), *rest]
     config = cli.parsed(options)
     folder = (args.run_dir or Path("runs", config["name"])).expanduser()
     data = Path(config["data"]["path"]).expanduser()

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import yaml
+
 from lightning_calc.errors import InputError
 
 _PACKAGE = Path(__file__).parents[1]
@@ -11,6 +13,25 @@ def shipped() -> dict[str, Path]:
     """By name, such as `cpu/quickstart`. A wheel carries configs/ inside the package."""
     folder = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
     return {p.relative_to(folder).with_suffix("").as_posix(): p for p in sorted(folder.glob("*/*.yaml"))}
+
+
+def chain(name: str) -> list[Path]:
+    """The recipe's file, after those of the recipes that it `extends`."""
+    paths = [find(name)]
+    while base := _base_of(paths[0]):
+        beside = paths[0].parent / base
+        paths.insert(0, beside if beside.is_file() else find(base))
+        if paths[0].resolve() in map(Path.resolve, paths[1:]):
+            raise InputError(f"{name}: its recipes extend each other in a circle")
+    return paths
+
+
+def _base_of(path: Path) -> str | None:
+    try:
+        config = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise InputError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
+    return str(config["extends"]) if isinstance(config, dict) and config.get("extends") else None
 
 
 def find(name: str) -> Path:

@@ -31,10 +31,11 @@ def prepare(command: str, arguments: list[str]) -> Start:
     for argument in arguments:
         flag, _, value = argument.partition("=")
         if resolved[-1:] in (["--config"], ["-c"]):
-            argument = str(recipes.find(argument))
+            resolved[-1:] = [f"--config={path}" for path in recipes.chain(argument)]
         elif flag == "--config" and value:
-            argument = f"--config={recipes.find(value)}"
-        resolved.append(argument)
+            resolved += [f"--config={path}" for path in recipes.chain(value)]
+        else:
+            resolved.append(argument)
     peek = argparse.ArgumentParser(f"lightning-calc {command}", add_help=False, allow_abbrev=False)
     peek.add_argument("--ckpt_path")
     peek.add_argument("--run_dir")

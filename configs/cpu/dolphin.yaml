@@ -1,0 +1,8 @@
+# The best recipe on Dolphin18K T6. It starts from runs/word-base: `make word-base`.
+extends: word-base
+name: dolphin
+data:
+  fold: 0
+  extra: []
+model:
+  init_from: runs/word-base
