@@ -6,10 +6,11 @@ READY := .venv/.ready
 CALC := $(BIN)/lightning-calc
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TORCH := $(shell grep '^torch==' $(PINS))
+WORD_SETS := dolphin draw alg514 svamp stories
 QUICKSTART := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
 .DEFAULT_GOAL := help
-.PHONY: help setup quickstart data test lint format probability-model
+.PHONY: help setup quickstart data test lint format probability-model word-base word-model
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z%-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -38,9 +39,10 @@ quickstart: $(READY) data/probability/manifest.json ## Generate data, train, tes
 		"Two letters picked without replacement from yyyykkoykkyoyyokyyy. What is prob of sequence ko?"
 	@printf '\nAsk your own: %s solve --model %s "..."\n' $(CALC) $(QUICKSTART)
 
-data: data-probability ## Make the default data sets
+data: data-probability $(WORD_SETS:%=data-%) ## Make the probability set and the word problem sets
 
 data-probability: ## Generate the probability problems into data/probability
+data-dolphin: ## Fetch Dolphin18K T6; also data-draw, data-alg514, data-svamp. DATA_SOURCE=dir replaces downloading
 data-%: $(READY) ## Make any data set that `python -m data_gen --help` lists
 	$(BIN)/python -m data_gen $* $(ARGS)
 
@@ -50,6 +52,13 @@ data/%/manifest.json: | $(READY)
 probability-model: $(READY) data/probability-varied/manifest.json ## Train the bundled model again, into models/probability
 	$(CALC) fit --config probability --run_dir runs/probability --ckpt_path last
 	$(CALC) export runs/probability models/probability
+
+word-base: $(READY) $(WORD_SETS:%=data/%/manifest.json) ## Train the first stage of the word problem recipes
+	$(CALC) fit --config word-base --run_dir runs/word-base --ckpt_path last
+
+word-model: word-base ## Train a word problem model on the public sets, into models/word
+	$(CALC) fit --config word-model --run_dir runs/word-model --ckpt_path last
+	$(CALC) export runs/word-model models/word
 
 test: lint ## Run the linters and the tests
 	$(BIN)/pytest $(ARGS)

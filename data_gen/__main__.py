@@ -12,6 +12,7 @@ from data_gen.dolphin import dolphin
 from data_gen.generate import generate
 from data_gen.probability import Probability
 from data_gen.probability_steps import STYLES
+from data_gen.stories import story
 from data_gen.svamp import svamp
 from data_gen.word_problems import WordProblems
 from lightning_calc.arguments import positive, share
@@ -58,6 +59,11 @@ def main(argv: list[str] | None = None) -> int:
                 "--eval-cleaned", type=Path, metavar="FILE", help="your own eval_cleaned.json"
             )
         command.set_defaults(run=lambda args: _WORD_SETS[args.name][1](args).write(args.name, args.out))
+    command = sets.add_parser("stories", help="generated word problems, for pre-training")
+    command.add_argument("--out", type=Path, default=Path("data", "stories"), help="folder to write")
+    command.add_argument("--train", type=positive, default=4000, help="problems (default: 4000)")
+    command.add_argument("--seed", type=int, default=0, help="the same seed gives the same data")
+    command.set_defaults(run=_stories)
     args = parser.parse_args(argv)
     return exit_status(lambda: args.run(args))
 
@@ -69,6 +75,13 @@ def _probability(args: argparse.Namespace) -> None:
     origin = {"generator": "probability", "seed": args.seed, "settings": asdict(generator)}
     generate(generator, counts, args.seed, args.workers, args.out, origin)
     print(f"Wrote {args.out}:", ", ".join(f"{count:,} {split}" for split, count in counts.items()))
+
+
+def _stories(args: argparse.Namespace) -> None:
+    generate(
+        story, {"train": args.train}, args.seed, 1, args.out, {"generator": "stories", "seed": args.seed}
+    )
+    print(f"Wrote {args.out}: {args.train:,} train")
 
 
 if __name__ == "__main__":

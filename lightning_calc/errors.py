@@ -1,5 +1,6 @@
 """Errors that the user can put right, and how commands report them."""
 
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -11,6 +12,8 @@ class InputError(ValueError):
 
 def exit_status(command: Callable[[], int | None]) -> int:
     """Runs a command, and turns what is not a bug into one line on standard error."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a question may hold signs that the terminal lacks
     try:
         return command() or 0
     except KeyboardInterrupt:

@@ -36,7 +36,9 @@ def test_tokens_know_their_word():
 
 
 def test_case_and_spacing_do_not_matter_with_words():
-    assert WORDS.encode_question(" GIVE\u00a0 prob {a:3} ?") == WORDS.encode_question("give prob {a: 3}?")
+    assert WORDS.encode_question(" GI\u200bVE\u00a0 prob {a:3} ?") == WORDS.encode_question(
+        "give prob {a: 3}?"
+    )
 
 
 def test_text_cannot_name_a_special_token():

@@ -115,6 +115,20 @@ def test_a_killed_fit_resumes_to_the_same_weights(tiny_config, tiny_run, tmp_pat
     assert losses(tmp_path / "run") == losses(tiny_run)
 
 
+def test_a_runs_config_repeats_it(tiny_run):
+    assert run("fit", "--config", tiny_run / "config.yaml", *QUIET) == 0
+    assert same_weights(
+        next(Path("runs").glob("*/checkpoints/last.ckpt")), tiny_run / "checkpoints/last.ckpt"
+    )
+
+
+def test_a_config_can_name_the_checkpoint_and_extend_another(tiny_run):
+    Path("base.yaml").write_text(f"ckpt_path: {tiny_run}\ndata: {{eval_limit: 1}}\nrun_dir: unused")
+    Path("own.yaml").write_text("extends: base.yaml\nrun_dir: out")
+    assert run("test", "--config", "own.yaml", *QUIET) == 0
+    assert len(json_lines(Path("out/predictions.jsonl").read_text())) == 4
+
+
 def test_test_needs_only_the_checkpoint_and_flags_win(tiny_run, capsys):
     checkpoint = tiny_run / "checkpoints/last.ckpt"
     assert run("test", "--ckpt_path", checkpoint, *QUIET) == 0

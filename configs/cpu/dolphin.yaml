@@ -6,3 +6,6 @@ data:
   extra: []
 model:
   init_from: runs/word-base
+trainer:
+  max_epochs: 4
+  check_val_every_n_epoch: 4

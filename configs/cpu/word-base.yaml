@@ -1,10 +1,10 @@
-# First stage of the best word problem recipe: public problems that no benchmark here tests on.
+# First stage of the best word problem recipe: public and generated problems that no benchmark here tests on.
 # Data: make data
 name: word-base
 seed_everything: 0
 data:
   path: data/dolphin
-  extra: [data/dolphin, data/draw, data/svamp]
+  extra: [data/dolphin, data/draw, data/svamp, data/stories]
   held_out: [data/draw, data/alg514, data/svamp]
   canonical: true
   batch_size: 16
@@ -13,6 +13,7 @@ model:
   units: word_problems
   architecture:
     pretrained: sentence-transformers/all-MiniLM-L6-v2
+    frozen_layers: 2
     width: 128
     heads: 4
     feedforward: 384
@@ -37,7 +38,7 @@ model:
     vote: answer
     plausibility: 2.0
 trainer:
-  max_epochs: 5
-  check_val_every_n_epoch: 5
+  max_epochs: 3
+  check_val_every_n_epoch: 3
   gradient_clip_val: 1.0
   log_every_n_steps: 25

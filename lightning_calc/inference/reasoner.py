@@ -96,37 +96,22 @@ class Reasoner:
     @torch.no_grad()
     def solve(self, questions: Sequence[str]) -> list[Verdict]:
         """A question that has a fault gets a candidate with the status `refused`."""
-        settings = self.decoding
-        verdicts = [Verdict([], settings.vote, settings.plausibility) for _ in questions]
-        asked = {index: question for index, question in enumerate(questions) if not self.fault(question)}
-        memory = self.read(list(asked.values())) if asked else None
-        for direction in self.network.shape.directions:
-            grammar = (
-                Grammar(self.tokenizer.tokens, direction, self.network.device) if settings.grammar else None
-            )
-            found = (
-                search(
-                    self.network,
-                    direction,
-                    memory,
-                    self.tool(direction),
-                    settings.beam,
-                    settings.max_tokens,
-                    grammar,
-                )
-                if memory
-                else []
-            )
-            by_index = dict(zip(asked, found, strict=True))
-            for index, verdict in enumerate(verdicts):
-                candidates = [self.candidate(questions[index], h, direction) for h in by_index.get(index, [])]
-                verdict.candidates.extend(candidates or [Candidate([], None, "refused", 0.0, direction)])
-        return verdicts
+        asked = [question for question in dict.fromkeys(questions) if not self.fault(question)]
+        directions = self.network.shape.directions
+        found: dict[str, list[Candidate]] = {question: [] for question in asked}
+        if asked:
+            memory = self.read(asked)
+            for direction in directions:
+                for question, hypotheses in zip(asked, self._search(direction, memory), strict=True):
+                    found[question] += [self.candidate(question, h, direction) for h in hypotheses]
+        refused = [Candidate([], None, "refused", 0.0, direction) for direction in directions]
+        vote, plausibility = self.decoding.vote, self.decoding.plausibility
+        return [Verdict(found.get(question, refused), vote, plausibility) for question in questions]
 
     def tool(self, direction: Direction) -> Tool | None:
-        return (
-            partial(self._call, direction) if self.decoding.calculator and not self.writes_equations else None
-        )
+        if self.writes_equations or not self.decoding.calculator:
+            return None
+        return partial(self._call, direction)
 
     def candidate(self, question: str, hypothesis: Hypothesis, direction: Direction) -> Candidate:
         steps = decode_steps(self.tokenizer, hypothesis.target.ids, direction)
@@ -144,6 +129,11 @@ class Reasoner:
             answer = None if value is None else str(value)
         status = "no_answer" if status == "ok" and answer is None else status
         return Candidate(steps, answer, status, hypothesis.score, direction)
+
+    def _search(self, direction: Direction, memory: Memory) -> list[list[Hypothesis]]:
+        network, settings, tool = self.network, self.decoding, self.tool(direction)
+        grammar = Grammar(self.tokenizer.tokens, direction, network.device) if settings.grammar else None
+        return search(network, direction, memory, tool, settings.beam, settings.max_tokens, grammar)
 
     def _call(self, direction: Direction, ids: list[int]) -> list[int]:
         *earlier, last = decode_steps(self.tokenizer, ids, direction)

@@ -28,6 +28,7 @@ class Architecture:
         zero_init: Start each layer's output projection at zero.
         word_vectors: Size of a word problem's word vectors, if they are to be projected to `width`.
         pretrained: A Hugging Face encoder, by name or folder, to read word problems with.
+        frozen_layers: How many of its lower layers are not tuned, which makes a step faster.
     """
 
     width: int = 512
@@ -45,6 +46,7 @@ class Architecture:
     zero_init: bool = False
     word_vectors: int | None = None
     pretrained: str | None = None
+    frozen_layers: int = 0
 
     def __post_init__(self) -> None:
         sizes = self.width, self.heads, self.feedforward, self.decoder_layers

@@ -158,7 +158,7 @@ class Transformer(nn.Module):
                     nn.init.zeros_(module.weight)
         self.words: nn.Module | None = None
         if pretrained:
-            self.words = Pretrained(pretrained, shape.width)
+            self.words = Pretrained(pretrained, shape.width, shape.frozen_layers)
         elif vocabulary.words:
             self.words = WordVectors(vocabulary.words, shape.word_vectors or shape.width, shape.width)
 

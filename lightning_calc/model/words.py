@@ -19,14 +19,20 @@ class WordVectors(nn.Module):
 
 
 class Pretrained(nn.Module):
-    def __init__(self, encoder: Any, width: int) -> None:
+    def __init__(self, encoder: Any, width: int, frozen_layers: int) -> None:
         super().__init__()
         self.encoder = encoder.train()
+        for name, module in encoder.named_modules():
+            if isinstance(module, nn.Dropout) and name.endswith("attention.self.dropout"):
+                module.p = 0.0  # dropout on attention weights would rule out the fused kernel
         self.project = nn.Linear(encoder.config.hidden_size, width)
         self.norm = nn.LayerNorm(width)
         # Most pieces occur too rarely to tune, and no loss reaches the pooler.
         for unused in filter(None, (encoder.get_input_embeddings(), getattr(encoder, "pooler", None))):
             unused.requires_grad_(False)
+        if frozen_layers:
+            layers = next(module for module in encoder.modules() if isinstance(module, nn.ModuleList))
+            nn.ModuleList([encoder.embeddings, *layers[:frozen_layers]]).requires_grad_(False)
 
     @property
     def max_pieces(self) -> int:

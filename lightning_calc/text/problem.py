@@ -1,5 +1,6 @@
 """The record that every data set yields: a question, the steps that solve it and its answer."""
 
+import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -58,8 +59,18 @@ def question_fault(question: object) -> str | None:
     """Why a model cannot be given this question, if it cannot."""
     if not isinstance(question, str):
         return "the question is not text"
-    if not question.strip():
+    if len(question) > MAX_QUESTION_LENGTH or len(normalize(question)) > MAX_QUESTION_LENGTH:
+        return f"the question is too long: the limit is {MAX_QUESTION_LENGTH} characters"
+    if not normalize(question):
         return "the question is empty"
-    if len(question) > MAX_QUESTION_LENGTH:
-        return f"the question has {len(question)} characters; the limit is {MAX_QUESTION_LENGTH}"
+    if any(unicodedata.category(character) == "Cs" for character in question):
+        return "the question is not valid Unicode"
     return None
+
+
+def normalize(question: str) -> str:
+    """Plain forms of characters, single spaces, and none of the invisible marks that copying brings."""
+    words = unicodedata.normalize("NFKC", question).split()
+    return " ".join(
+        word if word.isprintable() else "".join(filter(str.isprintable, word)) for word in words
+    ).strip()

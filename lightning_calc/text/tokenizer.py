@@ -1,14 +1,13 @@
 """Turns questions and the lines of a solution into token ids, with one shared vocabulary."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, Literal
 
-from lightning_calc.text.problem import Problem
+from lightning_calc.text.problem import Problem, normalize
 
 Units = Literal["characters", "words", "word_problems"]
 
@@ -61,9 +60,9 @@ class Tokenizer:
         for problem in problems:
             lines = [text for step in problem.steps for text in (step.text, step.result or "")]
             if units == "characters":
-                tokens.update(_normalize(problem.question), *lines)
+                tokens.update(normalize(problem.question), *lines)
                 continue
-            words = split_words(problem.question)
+            words = _split_words(problem.question)
             tokens.update(*words, *lines)
             pieces.update({*words, *(p for line in lines for p in _LINE_PIECE.findall(line))})
             pairs.update(f"{a} {b}" for a, b in pairwise(words) if a.isalnum() and b.isalnum())
@@ -82,9 +81,9 @@ class Tokenizer:
 
     def encode_question(self, question: str) -> Source:
         if self.units == "characters":
-            words = [self._spell(word) for word in re.findall(r"\S+| ", _normalize(question))]
+            words = [self._spell(word) for word in re.findall(r"\S+| ", normalize(question))]
         else:
-            padded = ["", *split_words(question), ""]
+            padded = ["", *_split_words(question), ""]
             words = [self._encode_word(*padded[i : i + 3]) for i in range(len(padded) - 2)]
         return Source(
             [token for word in words for token in word],
@@ -111,13 +110,9 @@ class Tokenizer:
         return [self._ids.get(character, UNKNOWN) for character in text]
 
 
-def split_words(question: str) -> list[str]:
+def _split_words(question: str) -> list[str]:
     """Runs of letters, runs of digits and single signs, in lower case."""
-    return _QUESTION_WORD.findall(_normalize(question).lower())
-
-
-def _normalize(question: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", question).split())
+    return _QUESTION_WORD.findall(normalize(question).lower())
 
 
 def _frequent(counts: Counter[str], least: float) -> list[str]:

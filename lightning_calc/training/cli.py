@@ -80,7 +80,7 @@ class _SaveConfig(SaveConfigCallback):
 
     def save_config(self, trainer: pl.Trainer, pl_module: pl.LightningModule, stage: str) -> None:
         write_text(
-            Path(trainer.default_root_dir, "config.yaml"), self.parser.dump(self.config, skip_unset=False)
+            Path(trainer.default_root_dir, "config.yaml"), yaml.safe_dump(self._plain(), sort_keys=False)
         )
         for logger in trainer.loggers:
             if isinstance(logger, WandbLogger):
@@ -92,7 +92,10 @@ class _SaveConfig(SaveConfigCallback):
         checkpoint[runs.CONFIG_KEY] = self._plain()
 
     def _plain(self) -> dict[str, Any]:
-        return yaml.safe_load(self.parser.dump(self.config, skip_unset=False))
+        """Without what is this run's alone, so that `--config config.yaml` repeats it in a new folder."""
+        config = yaml.safe_load(self.parser.dump(self.config, skip_unset=False))
+        own = ("extends", "run_dir", "ckpt_path", "verbose", "return_predictions")
+        return {key: value for key, value in config.items() if key not in own}
 
 
 class _CLI(LightningCLI):

@@ -53,10 +53,11 @@ class Optimization:
         taken = set(pretrained)
         matrices = [m.weight for m in network.modules() if isinstance(m, nn.Linear) and m.weight not in taken]
         taken.update(matrices)
+        tuned = [p for p in pretrained if p.requires_grad]
         groups: list[dict[str, Any]] = [
             {"params": matrices, "weight_decay": self.weight_decay, "muon": self.optimizer == "muon"},
             {"params": [p for p in network.parameters() if p not in taken]},
-            {"params": [p for p in pretrained if p.requires_grad], "scale": self.pretrained_lr / self.lr},
+            {"params": tuned, "scale": self.pretrained_lr / self.lr, "fused": True, "foreach": False},
         ]
         return Muon([g for g in groups if g["params"]], self.lr, self.betas, weight_decay=0.0, foreach=True)
 

@@ -1,6 +1,7 @@
 """Finds the shipped recipes."""
 
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -18,7 +19,7 @@ def shipped() -> dict[str, Path]:
 def chain(name: str) -> list[Path]:
     """The recipe's file, after those of the recipes that it `extends`."""
     paths = [find(name)]
-    while base := _base_of(paths[0]):
+    while base := str(read(paths[0]).get("extends") or ""):
         beside = paths[0].parent / base
         paths.insert(0, beside if beside.is_file() else find(base))
         if paths[0].resolve() in map(Path.resolve, paths[1:]):
@@ -26,12 +27,14 @@ def chain(name: str) -> list[Path]:
     return paths
 
 
-def _base_of(path: Path) -> str | None:
+def read(path: Path) -> dict[str, Any]:
     try:
         config = yaml.safe_load(path.read_bytes())
     except yaml.YAMLError as error:
         raise InputError(f"{path}: not valid YAML: {' '.join(str(error).split())}") from None
-    return str(config["extends"]) if isinstance(config, dict) and config.get("extends") else None
+    if not isinstance(config, dict):
+        raise InputError(f"{path}: expected settings such as `trainer:` and `model:`")
+    return config
 
 
 def find(name: str) -> Path:

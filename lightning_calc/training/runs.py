@@ -39,6 +39,9 @@ def prepare(command: str, arguments: list[str]) -> Start:
     peek = argparse.ArgumentParser(f"lightning-calc {command}", add_help=False, allow_abbrev=False)
     peek.add_argument("--ckpt_path")
     peek.add_argument("--run_dir")
+    peek.add_argument("--config", type=Path, action="append", default=[])
+    for config in map(recipes.read, peek.parse_known_args(resolved)[0].config):
+        peek.set_defaults(**{key: str(config[key]) for key in ("ckpt_path", "run_dir") if config.get(key)})
     given, _ = peek.parse_known_args(resolved)
     path = _checkpoint(command, given.ckpt_path, given.run_dir)
     if path is None:
