@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -127,6 +128,14 @@ def test_a_config_can_name_the_checkpoint_and_extend_another(tiny_run):
     Path("own.yaml").write_text("extends: base.yaml\nrun_dir: out")
     assert run("test", "--config", "own.yaml", *QUIET) == 0
     assert len(json_lines(Path("out/predictions.jsonl").read_text())) == 4
+
+
+def test_relative_data_is_found_from_another_folder(tiny_config, tiny_data, monkeypatch):
+    shutil.copytree(tiny_data, "own")
+    fit = ["fit", "--config", tiny_config, "--data.path", "own", "--trainer.max_steps", 1, "--run_dir", "run"]
+    assert run(*fit, *QUIET) == 0
+    monkeypatch.chdir("run")
+    assert run("test", "--ckpt_path", ".", *QUIET) == 0
 
 
 def test_test_needs_only_the_checkpoint_and_flags_win(tiny_run, capsys):

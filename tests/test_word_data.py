@@ -4,15 +4,19 @@ import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
+from random import Random
 
 import pytest
 from conftest import shared
 
 from data_gen import dolphin, download
 from data_gen.__main__ import main as data_gen
+from data_gen.stories import story
 from lightning_calc.errors import InputError
 from lightning_calc.text import stored
+from lightning_calc.text.alignment import align
 from lightning_calc.text.repeats import text_key
+from lightning_calc.text.slots import SLOT
 
 
 @pytest.fixture
@@ -104,3 +108,10 @@ def test_other_sets_are_whole_and_consistent(public_data, name, problems):
     manifest = stored.manifest(Path("data", name))
     assert sum(manifest["counts"].values()) == problems
     assert sum(split["aligned"] for split in manifest["quality"].values()) > 0.97 * problems
+
+
+def test_generated_problems_are_filled_in_and_align():
+    rng = Random(0)
+    problems = [story(rng, "train", index) for index in range(600)]
+    assert not any(set("[]{}|~") & set(problem.question) for problem in problems)
+    assert len({SLOT.sub("N", align(problem)) for problem in problems}) > 100

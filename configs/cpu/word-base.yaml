@@ -36,7 +36,7 @@ model:
     max_tokens: 50
     grammar: true
     vote: answer
-    plausibility: 2.0
+    plausibility: 1.0
 trainer:
   max_epochs: 3
   check_val_every_n_epoch: 3

@@ -1,5 +1,8 @@
 """Shows a solution in a terminal."""
 
+import re
+from decimal import Context
+
 from lightning_calc.inference.solver import Solution
 
 
@@ -11,6 +14,15 @@ def render(solution: Solution) -> str:
     if solution.answer is None:
         lines.append(f"No answer ({solution.status})" + (f": {solution.reason}" if solution.reason else ""))
     else:
-        legend = "; [ ] written by the calculator" if any(solution.calculated) else ""
-        lines.append(f"Answer: {solution.answer}  (confidence {solution.confidence:.2f}{legend})")
+        legend = "; the calculator wrote what is in [ ]" if any(solution.calculated) else ""
+        lines.append(
+            f"Answer: {_with_decimals(solution.answer)}, confidence {solution.confidence:.2f}{legend}"
+        )
     return "\n".join("".join(c if c.isprintable() else "\ufffd" for c in line) for line in lines)
+
+
+def _with_decimals(answer: str) -> str:
+    def both(fraction: re.Match[str]) -> str:
+        return f"{fraction[0]} ({Context(prec=6).divide(int(fraction[1]), int(fraction[2])):f})"
+
+    return re.sub(r"(-?\d+)/(\d+)", both, answer)

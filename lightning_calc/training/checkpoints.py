@@ -49,7 +49,9 @@ class LastAndBest(Checkpoint):
     ) -> None:
         # Between the batches of an accumulated step there are gradients, which checkpoints do not hold.
         stepped = (batch_idx + 1) % trainer.accumulate_grad_batches == 0
-        if stepped and trainer.global_step % self.every_n_steps == 0:
+        # At the very end `on_train_end` saves, after the last validation, which a resume would not repeat.
+        more = trainer.global_step < trainer.estimated_stepping_batches
+        if stepped and more and trainer.global_step % self.every_n_steps == 0:
             self._save(trainer, "last")
 
     def on_validation_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:

@@ -89,7 +89,7 @@ class _SaveConfig(SaveConfigCallback):
     def on_save_checkpoint(
         self, trainer: pl.Trainer, module: pl.LightningModule, checkpoint: dict[str, Any]
     ) -> None:
-        checkpoint[runs.CONFIG_KEY] = self._plain()
+        checkpoint[runs.CONFIG_KEY] = self._plain() | {"started_in": str(Path.cwd())}
 
     def _plain(self) -> dict[str, Any]:
         """Without what is this run's alone, so that `--config config.yaml` repeats it in a new folder."""

@@ -83,7 +83,7 @@ class CalcModule(pl.LightningModule):
         if stage != "fit":
             return
         problems = self.data.vocabulary_sample()
-        if bool(problems[0].equations) != (self.units == "word_problems"):
+        if any(problem.equations for problem in problems) != (self.units == "word_problems"):
             raise InputError(
                 "data with equations needs model.units: word_problems, and other data cannot use it"
             )

@@ -98,6 +98,9 @@ def _checkpoint(command: str, given: str | None, run_dir: str | None) -> Path | 
 
 def _inherited(command: str, checkpoint: dict[str, Any]) -> dict[str, Any]:
     config = checkpoint.get(CONFIG_KEY, {})
+    path = Path(config.get("data", {}).get("path", "")).expanduser()
+    if not path.exists() and (original := config.get("started_in", "") / path).exists():
+        config["data"]["path"] = str(original)  # a relative path, and we are in another folder now
     keys = ["name", "seed_everything", "model", "data"]
     if command != "fit":
         return {key: config[key] for key in keys if key in config}
