@@ -40,12 +40,42 @@ _SHIFTED = (
     ("[N minus E|N decreased by E]", "N-E"),
 )
 _PAIRS = (  # a fact about two quantities, what they are called, and the question
-    ("The sum of two numbers is {A}.", "x+y={A}", "[one number|the first|the larger]", "[the other|the second|the smaller]", "[Find the numbers.|What are the numbers?]"),
-    ("The difference [of|between] two numbers is {A}.", "x-y={A}", "the larger", "the smaller", "[Find the numbers.|What are the numbers?]"),
-    ("The perimeter of a rectangle is {A} [feet|cm|meters].", "2*x+2*y={A}", "the length", "the width", "Find the dimensions."),
-    ("{X} and {Y} have {A} {T} [together|in all].", "x+y={A}", "{X}'s share", "{Y}'s", "How many does each have?"),
-    ("A {A} [foot|inch] [board|rope] is cut into two pieces.", "x+y={A}", "the longer piece", "the shorter", "How long is each?"),
-)  # fmt: skip
+    (
+        "The sum of two numbers is {A}.",
+        "x+y={A}",
+        "[one number|the first|the larger]",
+        "[the other|the second|the smaller]",
+        "[Find the numbers.|What are the numbers?]",
+    ),
+    (
+        "The difference [of|between] two numbers is {A}.",
+        "x-y={A}",
+        "the larger",
+        "the smaller",
+        "[Find the numbers.|What are the numbers?]",
+    ),
+    (
+        "The perimeter of a rectangle is {A} [feet|cm|meters].",
+        "2*x+2*y={A}",
+        "the length",
+        "the width",
+        "Find the dimensions.",
+    ),
+    (
+        "{X} and {Y} have {A} {T} [together|in all].",
+        "x+y={A}",
+        "{X}'s share",
+        "{Y}'s",
+        "How many does each have?",
+    ),
+    (
+        "A {A} [foot|inch] [board|rope] is cut into two pieces.",
+        "x+y={A}",
+        "the longer piece",
+        "the shorter",
+        "How long is each?",
+    ),
+)
 
 
 def _read_schemas() -> list[list[str]]:
