@@ -1,4 +1,4 @@
-# `make` lists the targets. ARGS="..." passes options to a data target or to pytest.
+# `make` lists the targets. ARGS="..." passes options to a target's command.
 PYTHON ?= python3
 BIN := .venv/bin
 PINS := .ci/constraints.txt
@@ -10,7 +10,8 @@ WORD_SETS := dolphin draw alg514 svamp stories
 QUICKSTART := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
 .DEFAULT_GOAL := help
-.PHONY: help setup quickstart data test lint format probability-model word-base word-model
+.PHONY: help setup quickstart data test lint format probability-model arithmetic-model word-base word-model \
+	article tables dashboard sync
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z%-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -27,7 +28,7 @@ $(READY): pyproject.toml $(PINS)
 		$(PIP) --no-deps '$(TORCH)+cpu' 2>/dev/null || \
 		$(PIP) --no-deps '$(TORCH)+cpu' --index-url https://download.pytorch.org/whl/cpu; \
 	fi
-	$(PIP) --constraint $(PINS) --editable '.[dev,pretrained]'
+	$(PIP) --constraint $(PINS) --editable '.[dev,dashboard,pretrained]'
 	@touch $@
 
 quickstart: $(READY) data/probability/manifest.json ## Generate data, train, test and solve a few questions
@@ -39,10 +40,11 @@ quickstart: $(READY) data/probability/manifest.json ## Generate data, train, tes
 		"Two letters picked without replacement from yyyykkoykkyoyyokyyy. What is prob of sequence ko?"
 	@printf '\nAsk your own: %s solve --model %s "..."\n' $(CALC) $(QUICKSTART)
 
-data: data-probability $(WORD_SETS:%=data-%) ## Make the probability set and the word problem sets
+data: data-probability data-arithmetic $(WORD_SETS:%=data-%) data-gsm8k ## Make the data sets of the main recipes
 
 data-probability: ## Generate the probability problems into data/probability
-data-dolphin: ## Fetch Dolphin18K T6; also data-draw, data-alg514, data-svamp. DATA_SOURCE=dir replaces downloading
+data-arithmetic: ## Generate sums and differences into data/arithmetic
+data-dolphin: ## Fetch Dolphin18K T6; also data-draw, data-alg514, data-svamp, data-gsm8k. DATA_SOURCE=dir replaces downloading
 data-%: $(READY) ## Make any data set that `python -m data_gen --help` lists
 	$(BIN)/python -m data_gen $* $(ARGS)
 
@@ -53,12 +55,29 @@ probability-model: $(READY) data/probability-varied/manifest.json ## Train the b
 	$(CALC) fit --config probability --run_dir runs/probability --ckpt_path last
 	$(CALC) export runs/probability models/probability
 
+arithmetic-model: $(READY) data/arithmetic/manifest.json ## The same for the bundled arithmetic model
+	$(CALC) fit --config arithmetic --run_dir runs/arithmetic --ckpt_path last
+	$(CALC) export runs/arithmetic models/arithmetic
+
 word-base: $(READY) $(WORD_SETS:%=data/%/manifest.json) ## Train the first stage of the word problem recipes
 	$(CALC) fit --config word-base --run_dir runs/word-base --ckpt_path last
 
 word-model: word-base ## Train a word problem model on the public sets, into models/word
 	$(CALC) fit --config word-model --run_dir runs/word-model --ckpt_path last
 	$(CALC) export runs/word-model models/word
+
+article: $(READY) ## Run the article's experiments, the seeds and the ablation, into runs/article
+	$(BIN)/python benchmarks/article_runs.py $(ARGS)
+
+tables: $(READY) ## Rebuild the tables and the plot of docs/probability.md from runs/article
+	$(BIN)/python benchmarks/article_tables.py
+
+dashboard: $(READY) ## Save a W&B workspace; ARGS=--dry-run lists its panels
+	$(CALC) dashboard $(ARGS)
+
+sync: $(READY) ## Upload the offline W&B runs under runs/
+	@[ -n "$$(find runs -name 'offline-run-*' 2>/dev/null)" ] || { echo "error: runs/ holds no offline runs" >&2; exit 1; }
+	find runs -type d -name 'offline-run-*' -prune -exec $(BIN)/wandb sync $(ARGS) {} +
 
 test: lint ## Run the linters and the tests
 	$(BIN)/pytest $(ARGS)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from data_gen.download import fetch_json, fetch_text
+from data_gen.sets import Fetched
 from data_gen.word_problems import WordProblems, printed
 from lightning_calc.text.problem import Problem
 
@@ -25,3 +26,6 @@ def _split(file: str, lists: dict[str, str]) -> WordProblems:
 def _problem(record: dict[str, Any]) -> Problem:
     answer = "; ".join(map(printed, record["lSolutions"]))
     return Problem(record["sQuestion"], answer, equations=";".join(record["lEquations"]))
+
+
+SETS = {"draw": Fetched("DRAW-1K", draw), "alg514": Fetched("ALG514 in its five folds", alg514)}

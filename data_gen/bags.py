@@ -13,21 +13,21 @@ from typing import Literal
 
 Side = Literal["train", "test", "any"]
 
-_MAX_OUTCOMES = 200_000
-
 
 @dataclass(frozen=True)
 class Limits:
     distinct: tuple[int, ...] = (1, 2, 3, 4, 5, 6)  # the number of different letters is one of these
+    least: int = 1  # letters in the bag
     total: int = 20
     per_distinct: int = 10  # the bag holds at most this many letters for each different one
     trivial: float = 0.1  # the share of draws that may have probability 0 or 1
     absent: float = 0.0  # the share of draws that may want a letter which the bag lacks
+    outcomes: float = 200_000  # an event of more is drawn again
 
 
 DEEPMIND = Limits()
 # DeepMind's bags seldom hold one letter more than 12 times, so those counts are learnt last.
-WIDE = Limits((1, 2, 2, 2, 2, 3, 3, 4, 7, 8), total=30, per_distinct=30, trivial=0.5, absent=0.3)
+WIDE = Limits((1, 2, 2, 2, 2, 3, 3, 4, 7, 8), total=40, per_distinct=40, trivial=0.5, absent=0.3)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,14 +77,17 @@ def sample_draw(
             letters = "".join(c * (n - 1) for c, n in zip(choices, counts, strict=True))
         draw = Draw(bag, letters, ordered)
         outcomes = draw.orders * prod(bag.get(letter, 0) for letter in letters)
-        if outcomes <= _MAX_OUTCOMES and (may_be_trivial or 0 < draw.probability < 1):
+        if outcomes <= limits.outcomes and (may_be_trivial or 0 < draw.probability < 1):
             return draw
 
 
 def _sample_bag(rng: Random, least: int, side: Side, limits: Limits) -> dict[str, int]:
     while True:
         distinct = rng.choice(limits.distinct)
-        total = rng.randint(max(distinct, least), min(limits.total, distinct * limits.per_distinct))
+        most = min(limits.total, distinct * limits.per_distinct)
+        if (fewest := max(distinct, least, limits.least)) > most:
+            continue
+        total = rng.randint(fewest, most)
         counts = _composition(rng, total, distinct)
         if side in ("any", side_of(tuple(sorted(counts)))):
             return dict(zip(rng.sample(string.ascii_lowercase, distinct), counts, strict=True))

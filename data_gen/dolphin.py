@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from data_gen.download import fetch_json, fetch_text
+from data_gen.sets import Fetched
 from data_gen.word_problems import WordProblems
 from lightning_calc.errors import InputError
-from lightning_calc.files import decode, parse_json
+from lightning_calc.files import decode, parse_json, read_bytes
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.repeats import Repeats, text_key
 
@@ -18,14 +19,14 @@ FOLDS = 5
 Record = dict[str, Any]
 
 
-def dolphin(own_texts: Path | None = None) -> WordProblems:
+def dolphin(eval_cleaned: Path | None = None) -> WordProblems:
     """T6 in five folds. Dev problems are the validation set; all other problems with text are `extra`."""
     dev, evaluation = (fetch_json(f"dolphin18k/{part}_urls.json") for part in ("dev", "eval"))
     texts = join_texts([*dev, *evaluation], fetch_json("dolphin18k/texts.json"))
     validation = [_problem(record, texts, "dev") for record in dev if _id(record) in texts]
     texts = {_id(record): record["text"] for record in fetch_json("dolphin18k/dev_cleaned.json")} | texts
-    if own_texts:
-        texts |= read_texts(own_texts, {_id(record) for record in evaluation})
+    if eval_cleaned:
+        texts |= read_texts(eval_cleaned, {_id(record) for record in evaluation})
     t6 = {
         kind: fetch_text(f"dolphin18k/eval_linear_{kind}_t6.txt").lower().split()
         for kind in ("manual", "auto")
@@ -75,7 +76,7 @@ def join_texts(records: list[Record], mirror: list[Record]) -> dict[str, str]:
 
 def read_texts(path: Path, known: set[str]) -> dict[str, str]:
     """From a user's eval_cleaned.json. The official format and the paper's both have `id` and `text`."""
-    records = parse_json(decode(path.read_bytes(), path), path)
+    records = parse_json(decode(read_bytes(path), path), path)
     if not isinstance(records, list):
         raise InputError(f"{path}: expected a JSON list of problems")
     texts = {}
@@ -106,3 +107,8 @@ def _signature(unknowns: str, equations: list[str]) -> str:
 def _problem(record: Record, texts: dict[str, str], group: str) -> Problem:
     question = " ".join(texts[_id(record)].split())
     return Problem(question, record["ans"], group=group, equations=";".join(_annotation(record)[1]))
+
+
+SETS = {
+    "dolphin": Fetched("Dolphin18K T6 in five folds", dolphin, {"eval_cleaned": "your own eval_cleaned.json"})
+}

@@ -1,11 +1,15 @@
 """DeepMind's swr_p_level_set and swr_p_sequence problems, with their steps."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, field, replace
 from random import Random
 
 from data_gen import bags, probability_questions
 from data_gen.probability_steps import STYLES
+from data_gen.sets import Generated
+from lightning_calc.arguments import share
 from lightning_calc.text.problem import Problem
+from lightning_calc.text.scope import Scope
 
 _SPLITS: dict[str, tuple[tuple[int, int], bags.Side]] = {  # the range of draws, and which bags
     "train": ((2, 4), "train"),
@@ -13,15 +17,18 @@ _SPLITS: dict[str, tuple[tuple[int, int], bags.Side]] = {  # the range of draws,
     "interpolation": ((2, 4), "test"),
     "extrapolation": ((5, 5), "any"),
 }
+_DRAWS = range(2, 11)
+_BAG_SIZES = range(5, 41, 5)
+_STEPS = {"choices": STYLES, "help": "how solutions are written"}
 
 
 @dataclass(frozen=True)
 class Probability:
     """`reworded` and `wide` are shares of train and validation. The test splits are always DeepMind's."""
 
-    steps: str = "per-letter"
-    reworded: float = 0.0
-    wide: float = 0.0
+    steps: str = field(default="per-letter", metadata=_STEPS)
+    reworded: float = field(default=0.0, metadata={"type": share, "help": "share in looser wording"})
+    wide: float = field(default=0.0, metadata={"type": share, "help": "share with larger bags"})
 
     def __call__(self, rng: Random, split: str, index: int) -> Problem:
         draws, side = _SPLITS[split]
@@ -32,3 +39,50 @@ class Probability:
         wording = probability_questions.reworded if reworded else probability_questions.deepmind
         group = "swr_p_sequence" if ordered else "swr_p_level_set"
         return Problem(wording(rng, draw), str(draw.probability), STYLES[self.steps](draw), group)
+
+    @property
+    def scope(self) -> Scope:
+        limits = bags.WIDE if self.wide else bags.DEEPMIND
+        return Scope("probability", terms=_DRAWS[-1], letters=limits.total, kinds=max(limits.distinct))
+
+
+@dataclass(frozen=True)
+class Longer:
+    """A group for each number of draws, or for each size of bag. No answer is 0 or 1, which are easy."""
+
+    steps: str = field(default="per-letter", metadata=_STEPS)
+
+    def __call__(self, rng: Random, split: str, index: int) -> Problem:
+        limits = replace(bags.DEEPMIND, distinct=(2, 3, 4, 5, 6), trivial=0, outcomes=math.inf)
+        sizes = _DRAWS if split == "draws" else _BAG_SIZES
+        size, ordered = sizes[index // 2 % len(sizes)], index % 2 == 1
+        if split == "draws":
+            draw = bags.sample_draw(rng, ordered, (size, size), "any", limits)
+        else:
+            limits = replace(limits, least=size, total=size, per_distinct=size)
+            draw = bags.sample_draw(rng, ordered, (2, 4), "any", limits)
+        question = probability_questions.deepmind(rng, draw)
+        return Problem(question, str(draw.probability), STYLES[self.steps](draw), f"{size:02}")
+
+
+def _counts(train: int) -> dict[str, int]:
+    return dict.fromkeys(_SPLITS, 2000) | {"train": train}
+
+
+SETS = {
+    "probability": Generated("DeepMind's questions with per-letter steps", Probability(), _counts(400_000)),
+    "probability-varied": Generated(
+        "the same with looser wording and larger bags, for the bundled model",
+        Probability(reworded=0.5, wide=0.25),
+        _counts(400_000),
+    ),
+    "probability-article": Generated(
+        "the article's steps and size", Probability("article"), _counts(2_000_000)
+    ),
+    "probability-answers": Generated("answers without steps", Probability("answer-only"), _counts(400_000)),
+    "probability-longer": Generated(
+        "2 to 10 draws and bags of up to 40 letters, for comparing designs",
+        Longer(),
+        {"draws": 200 * len(_DRAWS), "bags": 200 * len(_BAG_SIZES)},
+    ),
+}

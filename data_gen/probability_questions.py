@@ -1,5 +1,6 @@
 """Puts a draw into words: DeepMind's four templates, or the looser wording that people type."""
 
+import re
 import string
 from collections.abc import Callable
 from random import Random
@@ -15,13 +16,19 @@ _TEMPLATES = (
     "Calculate prob of {event} when {draw}.",
 )
 
-_ASK = ("what is", "what is", "what's", "give", "calculate", "find", "compute", "determine", "")
-_CHANCE = ("prob", "the prob", "probability", "the probability", "the probability", "the chance")
-_TAKEN = ("picked", "picked", "drawn", "drawn", "chosen", "selected", "taken")
+_ASK = "what is|what is|what is|what's|give|calculate|find|compute|determine|work out|tell me|".split("|")
+_CHANCE = ("prob", "the prob", "probability", *["the probability"] * 3, "the chance", "the likelihood")
+_TAKEN = ("picked", "picked", "drawn", "drawn", "chosen", "selected", "taken", "sampled")
 _TAKE = ("pick", "draw", "choose", "select", "take")
 _TAKING = ("picking", "picking", "drawing", "getting", "choosing", "selecting", "obtaining")
-_FROM = ("from",) * 6 + ("out of", "from the letters", "from the bag", "from a bag containing")
+_CONTAINERS = "the letters|the bag|the string|the word|the set|a bag containing|a bag of".split("|")
+_FROM = ("from",) * 12 + ("out of", *(f"from {container}" for container in _CONTAINERS))
 _HOLDS = ("a bag contains", "a bag holds", "a bag has", "a box contains the letters")
+_MANNER = ("without replacement",) * 12 + (
+    "without replacing",
+    "without replacing them",
+    "( no replacement )",
+)
 
 
 def deepmind(rng: Random, draw: Draw) -> str:
@@ -32,17 +39,26 @@ def deepmind(rng: Random, draw: Draw) -> str:
 
 
 def reworded(rng: Random, draw: Draw) -> str:
-    ask = f"{rng.choice(_ASK)} {rng.choice(_CHANCE)} of {_loose_event(rng, draw)}"
+    ask = _loose_ask(rng, draw)
     source = f"{rng.choice(_FROM)} {_bag(rng, draw)}"
     stop, end = rng.choice("...,"), rng.choice(("?", ".", ""))
     layout = rng.random()
     if layout < 0.45:
-        text = f"{_loose_draw(rng, draw, source)}{stop} {ask}{end}"
+        opening = rng.choice(("",) * 6 + ("if", "when", "suppose"))
+        text = f"{opening} {_loose_draw(rng, draw, source)}{stop} {ask}{end}"
     elif layout < 0.9:
-        text = f"{ask} {rng.choice(('when', 'when', 'if'))} {_loose_draw(rng, draw, source)}{end}"
+        link = rng.choice(("when", "when", "when", "if", "given that"))
+        text = f"{ask} {link} {_loose_draw(rng, draw, source)}{end}"
     else:
         text = f"{rng.choice(_HOLDS)} {_bag(rng, draw)}. {_loose_draw(rng, draw, '')}{stop} {ask}{end}"
-    return " ".join(text.split()).replace(" .", ".").replace(" ,", ",").capitalize()
+    return (
+        " ".join(text.split())
+        .replace(" .", ".")
+        .replace(" ,", ",")
+        .replace("( ", "(")
+        .replace(" )", ")")
+        .capitalize()
+    )
 
 
 def _loose_draw(rng: Random, draw: Draw, source: str) -> str:
@@ -50,21 +66,39 @@ def _loose_draw(rng: Random, draw: Draw, source: str) -> str:
     unknown = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(3, 5)))
     count = len(draw.letters)
     size = rng.choice((_NUMBERS[count], _NUMBERS[count], str(count), unknown, unknown))
-    manner = rng.choice(("", "", "", "at random ")) + "without replacement"
+    manner = rng.choice(("",) * 6 + ("at random ", "randomly ", "at random, ")) + rng.choice(_MANNER)
     rest = f"{manner} {source}" if rng.random() < 0.7 else f"{source} {manner}"
     if rng.random() < 0.2:
-        return f"{rng.choice(('', 'you', 'we', 'i'))} {rng.choice(_TAKE)} {size} letters {rest}"
-    verb = rng.choice(("", "", "are", "are", "are randomly"))
+        return (
+            f"{rng.choice(('', 'you', 'we', 'i', 'we randomly'))} {rng.choice(_TAKE)} {size} letters {rest}"
+        )
+    verb = rng.choice(("", "", "are", "are", "are", "were", "are randomly"))
     return f"{size} letters {verb} {rng.choice(_TAKEN)} {rest}"
+
+
+def _loose_ask(rng: Random, draw: Draw) -> str:
+    event, layout = _loose_event(rng, draw), rng.random()
+    if layout < 0.05:
+        return f"how likely is it to {rng.choice((*_TAKE, 'get'))} {event}"
+    ask = f"{rng.choice(('',) * 19 + ('please',))} {rng.choice(_ASK)} {rng.choice(_CHANCE)}"
+    if layout < 0.12:
+        return f"{ask} that {rng.choice(('you', 'we', 'i'))} {rng.choice((*_TAKE, 'get'))} {event}"
+    if layout < 0.17:
+        return f"{ask} that {event} {'is' if draw.ordered else 'are'} {rng.choice(_TAKEN)}"
+    bare = rng.random() < (0.7 if draw.ordered else 0.1)
+    return f"{ask} of {'' if bare else rng.choice(_TAKING)} {event}"
 
 
 def _loose_event(rng: Random, draw: Draw) -> str:
     if draw.ordered:
-        lead = rng.choice(("", "the", "the", f"{rng.choice(_TAKING)} the"))
-        return f"{lead} sequence {draw.letters}"
+        quote = rng.choice(("",) * 9 + ('"',))
+        return f"{rng.choice(('', 'the', 'the'))} sequence {quote}{draw.letters}{quote}"
     spell: Callable[[int], str] = str if rng.random() < 0.8 else _NUMBERS.__getitem__
-    exactly = rng.choice(("",) * 7 + ("exactly",))
-    return f"{rng.choice(_TAKING)} {exactly} {_counts(rng, draw, spell)}"
+    counts = _counts(rng, draw, spell)
+    if rng.random() < 0.1:
+        counts = re.sub(r"\b((?:[2-9]|two|three|four) \w)\b", r"\1's", counts)
+    last = rng.choice((" and",) * 8 + (", and", ","))
+    return f"{rng.choice(('',) * 7 + ('exactly',))} {counts.replace(' and', last)}"
 
 
 def _bag(rng: Random, draw: Draw) -> str:

@@ -5,6 +5,7 @@ from fractions import Fraction
 from pathlib import Path
 from random import Random
 
+from data_gen.sets import Generated
 from lightning_calc.symbolic.answers import parse_answer
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.text.problem import Problem
@@ -115,7 +116,8 @@ def _puzzle(rng: Random) -> tuple[str, str]:
     small, middling = ["{n}", "{k}", "{j}", "{i}"], ["{a}", "{b}", "{c}"]
 
     def phrase(words: str, formula: str) -> tuple[str, str]:
-        kinds = rng.choice([[_SCALED], [_SHIFTED], *[[_SCALED, _SHIFTED]] * 4, [_SHIFTED, _SCALED]])
+        usual: list[tuple[tuple[str, str], ...]] = [_SCALED, _SHIFTED]
+        kinds = rng.choice([usual[:1], usual[1:], *[usual] * 4, usual[::-1]])
         for kind in kinds:
             said, meant = rng.choice(kind)
             if kind is _SHIFTED and kinds[-1] is _SCALED:  # "twice the sum of" is the unambiguous way
@@ -162,3 +164,6 @@ def _positive_answer(equations: str) -> str | None:
     except CalculatorError:
         return None
     return answer if answer and min(parse_answer(answer)[0]) > 0 else None
+
+
+SETS = {"stories": Generated("generated word problems, for pre-training", story, {"train": 4000})}

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from data_gen.download import fetch_json, fetch_text
+from data_gen.sets import Fetched
 from data_gen.word_problems import WordProblems, printed
 from lightning_calc.text.problem import Problem
 
@@ -36,3 +37,6 @@ def _training_problem(row: dict[str, str]) -> Problem:
 def _infix(prefix: Iterator[str]) -> str:
     token = next(prefix)
     return f"({_infix(prefix)}{token}{_infix(prefix)})" if token in "+-*/" else token
+
+
+SETS = {"svamp": Fetched("SVAMP, with MAWPS and ASDiv-A to train on", svamp)}

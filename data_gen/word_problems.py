@@ -6,13 +6,19 @@ from pathlib import Path
 from lightning_calc.text.alignment import align, answering_unknowns
 from lightning_calc.text.problem import Problem
 
+_TITLES = {
+    "with_text": "with text",
+    "consistent": "gold equations give the answer",
+    "aligned": "align",
+    "sound": "steps pass the calculator's check",
+}
+
 
 @dataclass
 class WordProblems:
     splits: dict[str, list[Problem]]
-    published: dict[str, int] = field(
-        default_factory=dict
-    )  # test problems by group, with those that lack text
+    # Test problems by group, with those that lack text.
+    published: dict[str, int] = field(default_factory=dict)
 
     def write(self, name: str, folder: Path) -> None:
         from lightning_calc.text import stored  # slow to import
@@ -23,9 +29,10 @@ class WordProblems:
             folder, {split: [[p.to_row() for p in rows]] for split, rows in self.splits.items()}, origin
         )
         print(f"Wrote {folder}")
-        print(f"{'split':<12}{'with text':>10}{'gold equations give the answer':>32}{'align':>8}")
+        keys = list(next(iter(report.values())))
+        print(f"{'split':<12}" + "".join(f"  {_TITLES[key]}" for key in keys))
         for split, counts in report.items():
-            print(f"{split:<12}{counts['with_text']:>10}{counts['consistent']:>32}{counts['aligned']:>8}")
+            print(f"{split:<12}" + "".join(f"  {counts[key]:>{len(_TITLES[key])}}" for key in keys))
         if self.published:
             have = sum(len(problems) for split, problems in self.splits.items() if split.startswith("fold"))
             print(f"{have:,} of the {sum(self.published.values()):,} published test problems have text.")
@@ -37,6 +44,8 @@ def printed(value: float) -> str:
 
 
 def _quality(problems: list[Problem]) -> dict[str, int]:
+    if any(problem.steps for problem in problems):
+        return {"with_text": len(problems), "sound": sum(bool(problem.steps) for problem in problems)}
     return {
         "with_text": len(problems),
         "consistent": sum(answering_unknowns(problem) is not None for problem in problems),

@@ -2,14 +2,17 @@
 
 import codecs
 import json
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from lightning_calc.errors import InputError
+
+MAX_BYTES = 200_000_000  # of a file that is read whole
 
 _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -17,6 +20,25 @@ _BYTE_ORDER_MARKS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+
+
+def read_bytes(path: Path) -> bytes:
+    check_size(path.stat().st_size, path)
+    with path.open("rb") as file:
+        return read_stream(file, path)
+
+
+def read_stream(stream: BinaryIO, place: object) -> bytes:
+    blocks: list[bytes] = []
+    while block := stream.read(1 << 20):
+        blocks.append(block)
+        check_size(sum(map(len, blocks)), place)
+    return b"".join(blocks)
+
+
+def check_size(size: int, place: object) -> None:
+    if size > MAX_BYTES:
+        raise InputError(f"{place}: too large: the limit is {MAX_BYTES // 10**6} MB")
 
 
 def decode(data: bytes, place: object) -> str:
@@ -43,12 +65,14 @@ def numbered_lines(text: str) -> list[tuple[int, str]]:
 def parse_json(text: str, place: object) -> Any:
     try:
         return json.loads(text)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise InputError(f"{place}: the JSON is nested too deeply") from None
+    except ValueError as error:
         raise InputError(f"{place}: not valid JSON ({error})") from None
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    value = parse_json(decode(path.read_bytes(), path), path)
+    value = parse_json(decode(read_bytes(path), path), path)
     if not isinstance(value, dict):
         raise InputError(f"{path}: expected a JSON object")
     return value
@@ -66,7 +90,7 @@ def write_text(path: Path, text: str) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yields a path to write a file or folder at, which takes the place of `path` on success."""
-    path = path.resolve()
+    named, path = path, path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = Path(tempfile.mkdtemp(prefix=f".{path.name}-", dir=path.parent))
     draft, old = scratch / "new", scratch / "old"
@@ -75,6 +99,10 @@ def replacing(path: Path) -> Iterator[Path]:
         if draft.is_dir() and path.is_dir():
             path.rename(old)
         draft.replace(path)
+    except OSError as error:
+        if error.errno and (not error.filename or str(scratch) in str(error.filename)):
+            raise OSError(error.errno, os.strerror(error.errno), str(named)) from None  # as on a full disk
+        raise
     finally:
         if old.exists() and not path.exists():
             old.rename(path)

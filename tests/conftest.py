@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -39,6 +41,12 @@ def run(*arguments):
     return main([str(argument) for argument in arguments])
 
 
+def wandb_records(run_folder):
+    [folder] = run_folder.glob("wandb/offline-run-*")
+    command = [sys.executable, "-m", "wandb", "leet", "inspect", "--json", folder]
+    return json_lines(subprocess.check_output(command, text=True))
+
+
 def weights(checkpoint):
     return torch.load(checkpoint, weights_only=True)["state_dict"]
 
@@ -75,6 +83,7 @@ def tiny_config(tmp_path_factory, tiny_data):
     config["model"]["optimization"].update(warmup_steps=2)
     config["model"]["decoding"].update(max_tokens=20)
     config["trainer"].update(max_steps=30, val_check_interval=10, log_every_n_steps=5)
+    config["wandb"] = {"attention_maps": 0}
     path = tmp_path_factory.mktemp("config") / "tiny.yaml"
     path.write_text(yaml.safe_dump(config))
     return path
@@ -83,5 +92,5 @@ def tiny_config(tmp_path_factory, tiny_data):
 @pytest.fixture(scope="session")
 def tiny_run(tmp_path_factory, tiny_config):
     folder = tmp_path_factory.mktemp("runs") / "tiny"
-    assert run("fit", "--config", tiny_config, "--run_dir", folder) == 0
+    assert run("fit", "--config", tiny_config, "--run_dir", folder, "--wandb.attention_maps=1") == 0
     return folder

@@ -25,7 +25,7 @@ A, B = 6, 7
 SOURCES = [Source([A, B, B], [0, 1, 1]), Source([B], [0]), Source([A] * 5, [0, 0, 1, 2, 3])]
 
 
-@pytest.fixture(params=[PLAIN, FAST], ids=["plain", "fast"])
+@pytest.fixture(params=[PLAIN, FAST, replace(PLAIN, copy_head=True)], ids=["plain", "fast", "copying"])
 def network(request):
     torch.manual_seed(1)
     network = Transformer(request.param, VOCABULARY).eval()

@@ -25,18 +25,20 @@ def solver():
 
 
 @pytest.mark.parametrize("kind", ["level_set", "sequence"])
-def test_bundled_model_matches_the_article(solver, kind):
-    problems = read_deepmind(shared(f"data/mathematics/interpolate/probability__swr_p_{kind}.txt"))
+@pytest.mark.parametrize(
+    ("file", "target"),
+    [("interpolate/probability__swr_p_{}", 997), ("extrapolate/probability__swr_p_{}_more_samples", 990)],
+)
+def test_bundled_model_on_deepminds_files(solver, kind, file, target):
+    problems = read_deepmind(shared(f"data/mathematics/{file.format(kind)}.txt"))
     solutions = solver.solve(problem.question for problem in problems)
-    assert sum(s.answer == p.answer for s, p in zip(solutions, problems, strict=True)) >= 0.997 * len(
-        problems
-    )
+    assert sum(s.answer == p.answer for s, p in zip(solutions, problems, strict=True)) >= target
 
 
 def test_reference_questions(solver):
     for case in json_lines(shared("cases/questions.jsonl").read_text()):
-        if not case["may_refuse"]:
-            assert solver.solve(case["question"])[0].answer == case["answer"], case
+        allowed = [case["answer"], None] if case["may_refuse"] else [case["answer"]]
+        assert solver.solve(case["question"])[0].answer in allowed, case
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import torch
 import yaml
-from conftest import json_lines, run, same_weights
+from conftest import json_lines, run, same_weights, wandb_records
 
 from lightning_calc.errors import InputError
 from lightning_calc.inference.vote import Candidate, Verdict
@@ -51,10 +51,8 @@ def test_fit_learns_and_the_loss_is_the_sum_of_both_directions(tiny_run):
 
 def test_offline_wandb_run_reads_back(tiny_run):
     [folder] = tiny_run.glob("wandb/offline-run-*")
-    command = [sys.executable, "-m", "wandb", "leet", "inspect", "--json", folder]
-    records = json_lines(subprocess.check_output(command, text=True))
     logged = {}
-    for record in records:
+    for record in wandb_records(tiny_run):
         logged |= record.get("history", {}).get("item", {})
     for key in [
         *("train/loss", "train/loss_l2r", "train/loss_r2l", "train/lr", "train/examples_per_second"),
@@ -64,6 +62,7 @@ def test_offline_wandb_run_reads_back(tiny_run):
         in_csv = [row[key] for row in metric_rows(tiny_run) if key in row]
         assert float(logged[key]) == pytest.approx(in_csv[-1]), key
     assert logged["val/predictions.nrows"] == 10
+    assert len(list(folder.glob("files/media/images/val/attention*.png"))) == 3
     table = json.loads(next(folder.glob("files/media/table/val/*.json")).read_text())
     assert table["columns"][:3] == ["set", "question", "steps"] and len(table["data"]) == 10
 
@@ -99,6 +98,7 @@ def test_scores_count_every_problem():
         "exact_steps": 0.75,
         "failures/wrong_answer": 0.25,
         "failures/too_large": 0.25,
+        "right_by_wrong_steps": 0.25,
     }
 
 

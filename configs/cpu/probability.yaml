@@ -6,5 +6,5 @@ name: probability
 data:
   path: data/probability-varied
 trainer:
-  max_steps: 5000
+  max_steps: 6000
   val_check_interval: 1000

@@ -4,13 +4,14 @@ import re
 from decimal import Context
 
 from lightning_calc.inference.solver import Solution
+from lightning_calc.text.marks import MARK
 
 
 def render(solution: Solution) -> str:
     """What the calculator wrote stands in square brackets."""
     lines = [" ".join(solution.question.split())[:300]] if solution.question.strip() else []
     for step, result in zip(solution.steps, solution.calculated, strict=True):
-        lines.append(f"  {step.removesuffix(f'={result}')} = [{result}]" if result else f"  {step}")
+        lines.append(f"  {_marked(step, result) if result else step}")
     if solution.answer is None:
         lines.append(f"No answer ({solution.status})" + (f": {solution.reason}" if solution.reason else ""))
     else:
@@ -18,7 +19,20 @@ def render(solution: Solution) -> str:
         lines.append(
             f"Answer: {_with_decimals(solution.answer)}, confidence {solution.confidence:.2f}{legend}"
         )
+    if solution.top:
+        lines.append("The beam's best, by log-probability:")
+    for other in solution.top:
+        outcome = other["answer"] or f"no answer ({other['status']})"
+        note = "" if other["equivalent"] or not other["answer"] else " (another answer)"
+        steps = "; ".join(other["steps"])
+        lines.append(f"  {other['score']:8.2f}  {other['direction']}  {steps}  ->  {outcome}{note}")
     return "\n".join("".join(c if c.isprintable() else "\ufffd" for c in line) for line in lines)
+
+
+def _marked(line: str, result: str) -> str:
+    if MARK.search(line):
+        return MARK.sub(r"<<\1=[\2]>>", line)
+    return f"{line.removesuffix(f'={result}')} = [{result}]"
 
 
 def _with_decimals(answer: str) -> str:

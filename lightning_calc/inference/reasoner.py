@@ -16,11 +16,11 @@ from lightning_calc.model.loss import masked_cross_entropy
 from lightning_calc.model.search import Hypothesis, Tool, search
 from lightning_calc.model.transformer import Memory, Transformer
 from lightning_calc.model.words import Pretrained
-from lightning_calc.symbolic.answers import parse_value
 from lightning_calc.symbolic.calculator import calculate
 from lightning_calc.symbolic.errors import CalculatorError
-from lightning_calc.text import slots
-from lightning_calc.text.problem import Problem, Step, question_fault
+from lightning_calc.text import marks, slots
+from lightning_calc.text.problem import Problem, Step, final_value, question_fault
+from lightning_calc.text.scope import Scope
 from lightning_calc.text.targets import Direction, decode_steps, encode_result, encode_steps
 from lightning_calc.text.tokenizer import Tokenizer
 
@@ -59,6 +59,7 @@ class Reasoner:
     network: Transformer
     tokenizer: Tokenizer
     decoding: Decoding
+    scope: Scope | None = None  # of its training data; `Solver` checks it, and `test` does not
 
     @property
     def writes_equations(self) -> bool:
@@ -123,12 +124,10 @@ class Reasoner:
                 answer = slots.answer_of(equations)
             except CalculatorError as error:
                 status = error.kind
-        elif status == "ok" and steps:
-            # The answer ends the last line, whether the calculator or the model wrote it.
-            value = parse_value(str(steps[-1]).rpartition("=")[2])
-            answer = None if value is None else str(value)
+        elif status == "ok":
+            answer = final_value(steps)
         status = "no_answer" if status == "ok" and answer is None else status
-        return Candidate(steps, answer, status, hypothesis.score, direction)
+        return Candidate(steps, answer, status, hypothesis.score, direction, hypothesis.target)
 
     def _search(self, direction: Direction, memory: Memory) -> list[list[Hypothesis]]:
         network, settings, tool = self.network, self.decoding, self.tool(direction)
@@ -138,4 +137,5 @@ class Reasoner:
     def _call(self, direction: Direction, ids: list[int]) -> list[int]:
         *earlier, last = decode_steps(self.tokenizer, ids, direction)
         results = [Fraction(step.result) for step in earlier if step.result]
-        return encode_result(self.tokenizer, str(calculate(last.text, results)))
+        value = calculate(marks.expression_of(last.text), results)
+        return encode_result(self.tokenizer, marks.result_text(last.text, value))

@@ -7,10 +7,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from lightning_calc.errors import InputError
 from lightning_calc.inference import storage
-from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.inference.reasoner import MAX_BEAM, Reasoner
 from lightning_calc.inference.vote import Verdict
+from lightning_calc.text import marks
+from lightning_calc.text.numbers import COMMA_DECIMAL
 from lightning_calc.text.problem import Step
+from lightning_calc.text.targets import Direction
 
 _ROWS = 256  # hypotheses searched at once
 
@@ -26,6 +30,7 @@ class Solution:
     confidence: float = 0.0
     calculated: list[str | None] = field(default_factory=list)
     reason: str | None = None
+    top: list[dict[str, Any]] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -42,40 +47,81 @@ class Solver:
         """Opens a bundled model by its name, an exported folder or a checkpoint."""
         return cls(storage.load(model))
 
-    def solve(self, questions: str | Iterable[str], beam: int | None = None) -> list[Solution]:
-        """One solution for each question, in order. `beam` overrides the model's own setting."""
-        return list(self.stream(questions, beam))
+    def solve(
+        self, questions: str | Iterable[str], beam: int | None = None, top: int = 0, scope: bool = True
+    ) -> list[Solution]:
+        """One solution for each question, in order.
 
-    def stream(self, questions: str | Iterable[str], beam: int | None = None) -> Iterator[Solution]:
+        Args:
+            beam: Overrides the model's own beam width.
+            top: List so many of the beam's solutions. The beam is widened to that, unless it is given.
+            scope: Refuse questions outside the model's task and range.
+        """
+        return list(self.stream(questions, beam, top, scope))
+
+    def stream(
+        self, questions: str | Iterable[str], beam: int | None = None, top: int = 0, scope: bool = True
+    ) -> Iterator[Solution]:
         """Like `solve`, but yields the solutions batch by batch."""
-        reasoner = self._reasoner
-        if beam is not None:
-            reasoner = replace(reasoner, decoding=replace(reasoner.decoding, beam=beam))
+        if not 0 <= top <= MAX_BEAM:
+            raise InputError(f"top must be from 0 to {MAX_BEAM}, not {top}")
+        decoding = self._reasoner.decoding
+        width = max(decoding.beam, top) if beam is None else beam
+        reasoner = replace(self._reasoner, decoding=replace(decoding, beam=width))
         waiting = iter([questions] if isinstance(questions, str) else questions)
-        while batch := list(islice(waiting, max(1, _ROWS // reasoner.decoding.beam))):
-            for question, verdict in zip(batch, reasoner.solve(batch), strict=True):
-                found = solution(question, verdict)
-                yield replace(found, reason=reasoner.fault(question)) if found.status == "refused" else found
+        while batch := list(islice(waiting, max(1, _ROWS // width))):
+            reasons = [reasoner.fault(q) or (out_of_scope(reasoner, q) if scope else None) for q in batch]
+            asked = [question for question, reason in zip(batch, reasons, strict=True) if not reason]
+            verdicts = iter(reasoner.solve(asked))
+            for question, reason in zip(batch, reasons, strict=True):
+                yield (
+                    Solution(question, reason=reason)
+                    if reason
+                    else solution(question, next(verdicts), top=top)
+                )
 
 
-def solution(question: str, verdict: Verdict) -> Solution:
-    best = verdict.best()
+def out_of_scope(reasoner: Reasoner, question: str) -> str | None:
+    if reasoner.writes_equations and (found := COMMA_DECIMAL.search(question)):
+        return f"{found[0]} may be one number or two; write {found[1]}.{found[2]} or {found[1]}, {found[2]}"
+    return reasoner.scope.fault(question, reasoner.tokenizer.tokens) if reasoner.scope else None
+
+
+def solution(question: str, verdict: Verdict, direction: Direction | None = None, top: int = 0) -> Solution:
+    best = verdict.best(direction)
+    steps, calculated = _lines(best.steps)
+    listed = [
+        {
+            "steps": _lines(candidate.steps)[0],
+            "answer": candidate.answer,
+            "status": candidate.status,
+            "score": round(candidate.score, 4),
+            "direction": candidate.direction,
+            "equivalent": candidate.values == best.values is not None,
+        }
+        for candidate in (verdict.ranked()[:top] if top else ())
+    ]
     return Solution(
-        question,
-        steps=_with_values(best.steps),
-        answer=best.answer,
-        status=best.status,
-        confidence=round(verdict.confidence, 4),
-        calculated=[step.result or None for step in best.steps],
+        question, steps, best.answer, best.status, round(verdict.confidence, 4), calculated, top=listed
     )
 
 
-def _with_values(steps: Sequence[Step]) -> list[str]:
-    """The lines as people read them: each reference is replaced by the result that it stands for."""
+def _lines(steps: Sequence[Step]) -> tuple[list[str], list[str | None]]:
+    """The lines as people read them, and the calculator's results in each.
+
+    A reference is replaced by the result that it stands for, and prose is joined up again.
+    """
     values: dict[str, str] = {}
-    lines = []
+    lines: list[str] = []
+    results: list[list[str]] = []
     for step in steps:
-        lines.append(re.sub(r"#\d+", lambda match: values.get(match[0], match[0]), str(step)))
+        if not (lines and step.text.startswith(marks.CLOSE)):
+            lines.append("")
+            results.append([])
+        expression = "" if step.result is None else marks.expression_of(str(step))
+        lines[-1] += str(step).removesuffix(expression)
+        lines[-1] += re.sub(r"#\d+", lambda match: values.get(match[0], match[0]), expression)
         if step.result:
             values[f"#{len(values) + 1}"] = step.result if step.result.isdigit() else f"({step.result})"
-    return lines
+            results[-1].append(step.result)
+    return lines, ["; ".join(own) or None for own in results]

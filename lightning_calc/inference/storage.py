@@ -18,6 +18,7 @@ from lightning_calc.inference.reasoner import Decoding, Reasoner
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.transformer import Transformer
 from lightning_calc.model.words import Pretrained, rebuild_encoder
+from lightning_calc.text.scope import Scope
 from lightning_calc.text.word_tokenizer import tokenizer_from_dict
 
 FORMAT_VERSION = 1  # of a model's description, which checkpoints and exported folders share
@@ -69,6 +70,7 @@ def describe(reasoner: Reasoner) -> dict[str, Any]:
         "format_version": FORMAT_VERSION,
         "architecture": asdict(reasoner.network.shape),
         "decoding": asdict(reasoner.decoding),
+        "scope": asdict(reasoner.scope) if reasoner.scope else None,
         "encoder": encoder,
         "tokenizer": reasoner.tokenizer.to_dict(),
     }
@@ -85,7 +87,8 @@ def restore(
         network.load_state_dict({name.removeprefix("network."): tensor for name, tensor in weights.items()})
     except RuntimeError:
         raise InputError("the stored weights do not fit the model's architecture") from None
-    return Reasoner(network, tokenizer, decoding)
+    scope = Scope(**description["scope"]) if description.get("scope") else None
+    return Reasoner(network, tokenizer, decoding, scope)
 
 
 def checkpoint_in(path: Path, name: str) -> Path:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from lightning_calc.symbolic.answers import parse_answer
 from lightning_calc.text.problem import Step
-from lightning_calc.text.targets import Direction
+from lightning_calc.text.targets import Direction, Target
 
 Vote = Literal["score", "answer"]
 
@@ -19,6 +19,7 @@ class Candidate:
     status: str
     score: float
     direction: Direction
+    target: Target | None = None  # its tokens
 
     @property
     def values(self) -> object:
@@ -45,6 +46,11 @@ class Verdict:
                     candidate.score - self.plausibility * _oddness(candidate.answer)
                 )
         return max(running, key=lambda c: (support.get(c.values, -1.0), c.score))
+
+    def ranked(self) -> list[Candidate]:
+        """By score, with those that give the winning answer first."""
+        winner = self.best().values
+        return sorted(self.candidates, key=lambda c: (c.values != winner, -c.score))
 
     @property
     def confidence(self) -> float:

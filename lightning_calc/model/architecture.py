@@ -25,6 +25,7 @@ class Architecture:
         counting_head: Give each token a learnt count of the tokens like it in its word.
         pointer: Write a number by pointing at a token of the question. The encoder and decoders then
             see all numbers as one token, so they cannot learn which values are usual.
+        copy_head: Show a decoder, at each step, the next token of a span whose start it picks.
         zero_init: Start each layer's output projection at zero.
         word_vectors: Size of a word problem's word vectors, if they are to be projected to `width`.
         pretrained: A Hugging Face encoder, by name or folder, to read word problems with.
@@ -43,6 +44,7 @@ class Architecture:
     word_positions: bool = False
     counting_head: bool = False
     pointer: bool = False
+    copy_head: bool = False
     zero_init: bool = False
     word_vectors: int | None = None
     pretrained: str | None = None

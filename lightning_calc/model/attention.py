@@ -66,6 +66,11 @@ class CrossAttention(nn.Module):
         key_value = self.key_value(states).unflatten(-1, (2 * self.heads, -1)).transpose(1, 2)
         return KeyValues(*key_value.chunk(2, dim=1))
 
+    def weights(self, x: Tensor, question: KeyValues, visible: Tensor) -> Tensor:
+        """[B, heads, T, S], which the fused kernel in `forward` does not return."""
+        q = self.query(x).unflatten(-1, (self.heads, -1)).transpose(1, 2)
+        return (q @ question.keys.mT * q.size(-1) ** -0.5).masked_fill(~visible, -torch.inf).softmax(-1)
+
     def forward(self, x: Tensor, question: KeyValues, visible: Tensor) -> Tensor:
         # A question's consecutive rows (its beam) become extra queries, so its keys are stored once.
         batch, heads, _, head_size = question.keys.shape

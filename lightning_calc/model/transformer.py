@@ -11,6 +11,7 @@ from torch.nn.functional import linear
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.attention import CrossAttention, KeyValues, SelfAttention
 from lightning_calc.model.batch import Questions
+from lightning_calc.model.copying import CopyHead
 from lightning_calc.model.numbers import CountingHead, Pointer, ValueReader
 from lightning_calc.model.positions import rotations, sinusoids
 from lightning_calc.model.words import Pretrained, WordVectors
@@ -24,11 +25,12 @@ class Memory:
 
     states: Tensor  # [B, S, width]
     visible: Tensor  # [B, 1, 1, S], false at padding
+    tokens: Tensor  # [B, S, width]: the encoder's input
     values: Tensor | None = None  # [B, S, numbers]: what a pointer writes when it points at a token
 
     def select(self, questions: Tensor) -> "Memory":
         values = None if self.values is None else self.values[questions]
-        return Memory(self.states[questions], self.visible[questions], values)
+        return Memory(self.states[questions], self.visible[questions], self.tokens[questions], values)
 
 
 @dataclass
@@ -115,8 +117,9 @@ class Encoder(nn.Module):
 
 
 class Decoder(nn.Module):
-    def __init__(self, shape: Architecture) -> None:
+    def __init__(self, shape: Architecture, direction: Direction) -> None:
         super().__init__()
+        self.copier = CopyHead(shape.width, direction) if shape.copy_head else None
         self.layers = nn.ModuleList(DecoderLayer(shape) for _ in range(shape.decoder_layers))
         self.pointer = Pointer(shape.width) if shape.pointer else None
         self.norm = _final_norm(shape)
@@ -149,7 +152,7 @@ class Transformer(nn.Module):
         self.counter = CountingHead(shape.width, vocabulary.size) if shape.counting_head else None
         self.reader = ValueReader(shape.width) if shape.pointer and not self.slots_of_a_kind else None
         self.encoder = Encoder(shape)
-        self.decoders = nn.ModuleDict({direction: Decoder(shape) for direction in shape.directions})
+        self.decoders = nn.ModuleDict({d: Decoder(shape, d) for d in shape.directions})
         nn.init.normal_(self.embedding.weight, std=shape.width**-0.5)
         for name, module in self.named_modules():
             if isinstance(module, nn.Linear):
@@ -181,7 +184,7 @@ class Transformer(nn.Module):
             x = x + counts
         x, rotation = self._placed(x, words if self.shape.word_positions else in_order)
         visible = visible[:, None, None]
-        return Memory(self.encoder(x, rotation, visible), visible, values)
+        return Memory(self.encoder(x, rotation, visible), visible, x, values)
 
     def start(self, direction: Direction, memory: Memory) -> Cache:
         return self._decoder(direction).start(memory)
@@ -197,6 +200,9 @@ class Transformer(nn.Module):
         if self.slots_of_a_kind and memory.values is not None:  # a slot is read as the place that it names
             places = self._slots(ids).view(len(memory.states), -1, memory.values.size(-1)) @ memory.values.mT
             x = x + (places @ memory.states).view(x.shape)
+        if decoder.copier:
+            shown = decoder.copier(memory.tokens, memory.visible, positions)
+            x = x + shown.repeat_interleave(len(x) // len(shown), dim=0)
         x = decoder(*self._placed(x, positions[None]), cache)
         logits = linear(x, self.embedding.weight[: self.written])
         if decoder.pointer is None:

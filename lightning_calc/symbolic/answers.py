@@ -6,6 +6,7 @@ currency signs and units are ignored.
 
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
@@ -37,6 +38,13 @@ class Expected:
 def parse_value(text: str) -> Fraction | None:
     """An integer, a fraction or a decimal; otherwise None."""
     return Fraction(text) if _VALUE.fullmatch(text := text.strip()) else None
+
+
+def decimal_or_fraction(value: Fraction) -> str:
+    """A decimal, if one of up to eight places is exact."""
+    if value.denominator > 1 and 10**8 % value.denominator == 0:
+        return f"{Decimal(f'{value * 10**8}e-8'):f}".rstrip("0")
+    return str(value)
 
 
 def parse_answer(text: str) -> list[list[Fraction]]:

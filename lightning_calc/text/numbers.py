@@ -48,6 +48,8 @@ _NUMBER = re.compile(
     (?P<percent>\ ?(?:%|per\ ?cent\b))?""",
     re.VERBOSE | re.IGNORECASE | re.ASCII,
 )
+# 2,5 but not 2,500 or 1,2,3 or C(5,2). The extractor reads it as two numbers.
+COMMA_DECIMAL = re.compile(r"(?<![\d,.#])(?<![CP]\()(?![1-9]\d{0,2},\d{3}(?!\d))(\d+),(\d+)(?![,.]?\d)")
 
 
 @dataclass(frozen=True, slots=True)

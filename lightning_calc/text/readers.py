@@ -3,14 +3,15 @@
 from pathlib import Path
 
 from lightning_calc.errors import InputError
-from lightning_calc.files import decode, numbered_lines, parse_json
+from lightning_calc.files import decode, numbered_lines, read_bytes
 from lightning_calc.symbolic.answers import parse_value
 from lightning_calc.text.problem import Problem, question_fault
+from lightning_calc.text.tables import Row, column_key, parse_table
 
 
 def read_deepmind(path: Path) -> list[Problem]:
     """Questions and answers on alternate lines."""
-    lines = numbered_lines(decode(path.read_bytes(), path))
+    lines = numbered_lines(decode(read_bytes(path), path))
     if not lines:
         raise InputError(f"{path}: the file is empty")
     problems = []
@@ -27,21 +28,17 @@ def read_deepmind(path: Path) -> list[Problem]:
     return problems
 
 
-def read_questions(data: bytes, name: str) -> list[str | InputError]:
-    """JSON Lines with a `question` key, or a question a line. A bad row is returned as its error."""
-    lines = numbered_lines(decode(data, name))
-    if not lines:
-        raise InputError(f"{name}: holds no questions")
-    if name.lower().endswith((".jsonl", ".ndjson")) or lines[0][1].replace(" ", "").startswith('{"'):
-        return [_question_of(line, f"{name}, line {number}") for number, line in lines]
-    return [line for _, line in lines]
+def read_questions(data: bytes, name: str, column: str = "question") -> list[str | InputError]:
+    """A table's column, or else a question a line. A bad row is returned as its error."""
+    rows = parse_table(data, name, column)
+    if rows is None:
+        return [line for _, line in numbered_lines(decode(data, name))]
+    return [_question_of(row, column) for row in rows]
 
 
-def _question_of(line: str, place: str) -> str | InputError:
-    try:
-        row = parse_json(line, place)
-    except InputError as error:
-        return error
-    fields = {key.strip().lower(): value for key, value in row.items()} if isinstance(row, dict) else {}
-    question = fields.get("question")
-    return question if isinstance(question, str) else InputError(f'{place}: no text under the key "question"')
+def _question_of(row: Row, column: str) -> str | InputError:
+    question = row.cells.get(column_key(column))
+    if isinstance(question, str) and not row.fault:
+        return question.strip() if row.delimiter else question
+    fault = row.fault or f'no text under "{column}"'
+    return InputError(f"{row.place}: {fault}")

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from decimal import Decimal
 from fractions import Fraction
 
+from lightning_calc.symbolic.answers import decimal_or_fraction
 from lightning_calc.symbolic.equations import solve_system
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.text.numbers import extract_numbers
@@ -48,7 +48,5 @@ def answer_of(equations: str) -> str | None:
 
 
 def _operand(value: Fraction) -> str:
-    text = str(value)
-    if value.denominator > 1 and 10**8 % value.denominator == 0:
-        text = f"{Decimal(f'{value * 10**8}e-8'):f}".rstrip("0")
+    text = decimal_or_fraction(value)
     return f"({text})" if value < 0 or "/" in text else text

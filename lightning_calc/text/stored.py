@@ -10,6 +10,7 @@ import pyarrow as pa
 
 from lightning_calc.errors import InputError, check_format
 from lightning_calc.files import check_replaceable, read_json, replacing, write_json
+from lightning_calc.text.problem import Problem
 
 FORMAT_VERSION = 1
 
@@ -32,7 +33,7 @@ Chunks = Iterable[list[dict[str, Any]]]
 
 def write(folder: Path, splits: Mapping[str, Chunks], origin: Mapping[str, Any]) -> None:
     """Streams chunks of `Problem.to_row()` to disk. `origin` says how to make the data again."""
-    earlier = read_json(folder / _MANIFEST).get("counts") if (folder / _MANIFEST).is_file() else None
+    earlier = read_json(folder / _MANIFEST).get("counts") if is_stored(folder) else None
     check_replaceable(folder, {_MANIFEST, _INDEX, *earlier} if earlier else set(), "a data set")
     datasets.disable_progress_bars()
     with replacing(folder) as draft:
@@ -47,8 +48,16 @@ def write(folder: Path, splits: Mapping[str, Chunks], origin: Mapping[str, Any])
         write_json(draft / _MANIFEST, contents)
 
 
+def in_memory(problems: Iterable[Problem]) -> datasets.Dataset:
+    return datasets.Dataset(pa.Table.from_pylist([problem.to_row() for problem in problems], _SCHEMA))
+
+
+def is_stored(path: Path) -> bool:
+    return (path / _MANIFEST).is_file()
+
+
 def manifest(folder: Path) -> dict[str, Any]:
-    if not (folder / _MANIFEST).is_file():
+    if not is_stored(folder):
         command = f"python -m data_gen {folder.name if folder.parent.name == 'data' else '--help'}"
         raise InputError(f"no data set at {folder}; to make one, run `{command}`")
     found = read_json(folder / _MANIFEST)

@@ -16,7 +16,8 @@ PAD, UNKNOWN, START, END, CALL, NEWLINE = range(len(SPECIALS))
 
 _QUESTION_WORD = re.compile(r"[^\W\d_]+|\d+|\S")
 _LINE_PIECE = re.compile(r"[a-z]+|\d+|(?:#\d+|[^a-z\d\s])+|\s")
-_RESULT_SIGNS = "/-"
+_PLAIN_SIGNS = str.maketrans("“”‘’−–", "\"\"''--")  # that word processors put in
+_RESULT_SIGNS = "/-."
 # Shares of the training problems. Both lie well above the rate at which random letters repeat.
 _WORD_SHARE = 0.005
 _PAIR_SHARE = 0.001
@@ -53,7 +54,8 @@ class Tokenizer:
         self._ids = {token: index for index, token in enumerate(tokens) if index >= len(SPECIALS)}
 
     @classmethod
-    def fit(cls, problems: Sequence[Problem], units: Units) -> "Tokenizer":
+    def fit(cls, problems: Sequence[Problem], units: Units, joined_signs: bool = True) -> "Tokenizer":
+        """Without `joined_signs`, a line has the same tokens as the same text in a question."""
         tokens = set(_RESULT_SIGNS)
         pieces: Counter[str] = Counter()
         pairs: Counter[str] = Counter()
@@ -62,12 +64,13 @@ class Tokenizer:
             if units == "characters":
                 tokens.update(normalize(problem.question), *lines)
                 continue
-            words = _split_words(problem.question)
+            words = split_words(problem.question)
             tokens.update(*words, *lines)
             pieces.update({*words, *(p for line in lines for p in _LINE_PIECE.findall(line))})
             pairs.update(f"{a} {b}" for a, b in pairwise(words) if a.isalnum() and b.isalnum())
         if units == "words":
-            tokens.update(_frequent(pieces, _WORD_SHARE * len(problems)))
+            frequent = _frequent(pieces, _WORD_SHARE * len(problems))
+            tokens.update(piece for piece in frequent if joined_signs or piece.isalnum())
         others = sorted(token for token in tokens - set(SPECIALS) if not token.isdigit())
         numbers = map(str, range(100 if units == "words" else 10))  # longer ones are spelled
         return cls(units, [*SPECIALS, *others, *numbers], _frequent(pairs, _PAIR_SHARE * len(problems)))
@@ -83,12 +86,16 @@ class Tokenizer:
         if self.units == "characters":
             words = [self._spell(word) for word in re.findall(r"\S+| ", normalize(question))]
         else:
-            padded = ["", *_split_words(question), ""]
+            padded = ["", *split_words(question), ""]
             words = [self._encode_word(*padded[i : i + 3]) for i in range(len(padded) - 2)]
         return Source(
             [token for word in words for token in word],
             [index for index, word in enumerate(words) for _ in word],
         )
+
+    def labels(self, question: str) -> list[str]:
+        """The text of each of the question's tokens."""
+        return [self.tokens[token] for token in self.encode_question(question).ids]
 
     def encode_line(self, text: str) -> list[int]:
         if self.units == "characters":
@@ -110,9 +117,9 @@ class Tokenizer:
         return [self._ids.get(character, UNKNOWN) for character in text]
 
 
-def _split_words(question: str) -> list[str]:
+def split_words(question: str) -> list[str]:
     """Runs of letters, runs of digits and single signs, in lower case."""
-    return _QUESTION_WORD.findall(normalize(question).lower())
+    return _QUESTION_WORD.findall(normalize(question).lower().translate(_PLAIN_SIGNS))
 
 
 def _frequent(counts: Counter[str], least: float) -> list[str]:

@@ -77,6 +77,14 @@ class WordTokenizer(Tokenizer):
                 ids[place] = self._ids[slot(index, number.value)]
         return Source(ids, list(range(len(ids))), pieces)
 
+    def labels(self, question: str) -> list[str]:
+        source = self.encode_question(question)
+        word = self._splitter.id_to_token if self.pretrained else self.words.__getitem__
+        return [
+            str(word(piece)) + ("" if token == UNKNOWN else f" {self.tokens[token]}")
+            for piece, token in zip(source.pieces or [], source.ids, strict=True)
+        ]
+
     def encode_line(self, text: str) -> list[int]:
         return [self._ids[match[0]] for match in _EQUATION_TOKEN.finditer(text)]
 

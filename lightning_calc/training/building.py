@@ -17,7 +17,7 @@ def new_network(
     units: Units, shape: Architecture, problems: Sequence[Problem], glove: str | None
 ) -> tuple[Transformer, Tokenizer]:
     if units != "word_problems":
-        tokenizer = Tokenizer.fit(problems, units)
+        tokenizer = Tokenizer.fit(problems, units, joined_signs=not shape.copy_head)
         return Transformer(shape, tokenizer.vocabulary), tokenizer
     if shape.pretrained:
         encoder, splitter = download_encoder(shape.pretrained)

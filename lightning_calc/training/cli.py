@@ -2,6 +2,7 @@
 
 import io
 import logging
+import signal
 import warnings
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -23,6 +24,7 @@ from lightning_calc.training import runs
 from lightning_calc.training.checkpoints import LastAndBest, WholeFileIO
 from lightning_calc.training.datamodule import ProblemData
 from lightning_calc.training.loggers import Wandb, make_loggers
+from lightning_calc.training.media import WandbMedia
 from lightning_calc.training.module import CalcModule
 from lightning_calc.training.reinforce import Reinforce, Reinforcement
 from lightning_calc.training.reporting import Predictions, Progress, Throughput
@@ -51,6 +53,11 @@ def run(command: str, arguments: list[str]) -> None:
     try:
         _CLI(command, start)
         failed = False
+    except SystemExit as stop:
+        if isinstance(stop.__context__, KeyboardInterrupt):  # Lightning exits with no word, and goes deaf
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            raise KeyboardInterrupt from None
+        raise
     except MisconfigurationException as error:
         raise InputError(str(error)) from None
     finally:
@@ -159,6 +166,7 @@ class _CLI(LightningCLI):
             callbacks.append(Progress())
         if given.logger in (None, True):
             kwargs["logger"] = make_loggers(self.folder, config.wandb, self.start.step)
+            callbacks.append(WandbMedia(self.folder, config.wandb))
         plugins = [*_as_list(given.plugins), WholeFileIO()]
         trainer = super().instantiate_trainer(
             default_root_dir=self.folder, callbacks=callbacks, plugins=plugins, **kwargs

@@ -10,8 +10,9 @@ import wandb
 
 from lightning_calc.errors import InputError
 from lightning_calc.files import read_json, write_json, write_text
-from lightning_calc.text import stored
+from lightning_calc.text.own_problems import Columns
 from lightning_calc.training import cli
+from lightning_calc.training.datamodule import ProblemData
 from lightning_calc.training.loggers import Wandb, make_wandb_logger
 from lightning_calc.training.metrics import Prediction
 
@@ -30,14 +31,14 @@ def crossval(arguments: list[str]) -> None:
     options = [*(f"--config={name}" for name in args.config), *rest]
     config = cli.parsed(options)
     folder = (args.run_dir or Path("runs", config["name"])).expanduser()
-    data = Path(config["data"]["path"]).expanduser()
-    folds = [int(name.removeprefix("fold")) for name in stored.read(data) if name.startswith("fold")]
+    data = ProblemData(**config["data"] | {"columns": Columns(**config["data"]["columns"]), "fold": 0})
+    folds = sorted(int(name[4:]) for name in data.splits if name.startswith("fold") and name[4:].isdecimal())
     if not folds or not set(args.folds or ()) <= set(folds):
-        raise InputError(f"{data} has " + (f"only the folds {folds}" if folds else "no folds"))
+        raise InputError(f"{data.path} has " + (f"only the folds {folds}" if folds else "no folds"))
     _claim(folder, config)
 
     settings = Wandb(**config["wandb"] | {"group": config["wandb"]["group"] or folder.name})
-    shared = [f"--wandb.{key}={value}" for key, value in vars(settings).items() if value]
+    shared = [f"--wandb.{key}={value}" for key, value in vars(settings).items() if value is not None]
     for fold in args.folds or folds:
         run = folder / f"fold{fold}"
         if not _results(folder, fold).exists():
@@ -47,7 +48,7 @@ def crossval(arguments: list[str]) -> None:
     if waiting:
         print(f"The summary waits for the folds {waiting}.")
     else:
-        _summarize(folder, folds, stored.manifest(data).get("published", {}), settings)
+        _summarize(folder, folds, data.manifest.get("published", {}), settings)
 
 
 def summary(predictions: list[Prediction], published: dict[str, int]) -> dict[str, Any]:

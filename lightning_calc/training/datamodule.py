@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -12,21 +13,25 @@ import torch
 
 from lightning_calc.errors import InputError
 from lightning_calc.text import stored
+from lightning_calc.text.own_problems import Columns
 from lightning_calc.text.problem import Problem
-from lightning_calc.text.readers import read_deepmind
+from lightning_calc.text.scope import Scope
 from lightning_calc.training.loaders import EvaluationLoader, Problems, Share, TrainingLoader
+from lightning_calc.training.sources import open_splits, read_test_files
 from lightning_calc.training.word_data import unseen_extras, with_targets
 
 _VOCABULARY_SAMPLE = 20_000
 
 
 class ProblemData(pl.LightningDataModule):
-    """Problems from a stored data set, or from DeepMind's text files.
+    """Problems from a stored data set, a table of your own, or DeepMind's text files.
 
     Args:
-        path: A data set's folder. Every split but `train`, `validation` and `extra` is a test set.
+        path: A data set or a table. Every split but `train`, `validation` and `extra` is a test set.
+        columns: The names of a table's columns.
         fold: Of a data set in folds, the one to test on. The others are trained on.
-        test_files: DeepMind's text files, or folders of them, to test on instead.
+        folds: How many folds to make of a table that has none, if `fold` is set.
+        test_files: Tables or DeepMind's text files to test on instead, whole.
         extra: Word problem sets whose `train`, `extra` and folds are trained on too, less whatever
             repeats a validation or test problem.
         held_out: More data sets whose validation and test problems `extra` must not repeat.
@@ -41,7 +46,9 @@ class ProblemData(pl.LightningDataModule):
     def __init__(
         self,
         path: str = "data/probability",
+        columns: Columns = Columns(),
         fold: int | None = None,
+        folds: int = 5,
         test_files: str | list[str] | None = None,
         extra: list[str] | None = None,
         held_out: list[str] | None = None,
@@ -55,7 +62,9 @@ class ProblemData(pl.LightningDataModule):
         super().__init__()
         if any(n is not None and n < 1 for n in (batch_size, eval_batch_size, train_limit, eval_limit)):
             raise InputError("data: batch sizes and limits must be at least 1")
-        self.path = Path(path).expanduser()
+        if folds < 2:
+            raise InputError("data: folds must be at least 2")
+        self.path, self.columns, self.folds = Path(path).expanduser(), columns, folds
         self.test_files = [test_files] if isinstance(test_files, str) else test_files
         self.fold, self.extra, self.held_out, self.canonical = fold, extra or [], held_out or [], canonical
         self.batch_size, self.eval_batch_size = batch_size, eval_batch_size
@@ -67,16 +76,29 @@ class ProblemData(pl.LightningDataModule):
         if stage == "fit" and not len(self._train):
             self._train = self._read_training()
         if stage in ("fit", "validate") and "val" not in self._sets:
-            split = stored.read(self.path).get("validation")
+            split = self.splits.get("validation")
             self._sets["val"] = self._by_group(split, "") if split else {}
         if stage == "validate" and not self._sets["val"]:
             raise InputError(f"{self.path} has no validation split")
         if stage in ("test", "predict") and "test" not in self._sets:
-            self._sets["test"] = self._read_files(self.test_files) if self.test_files else self._read_tests()
+            self._sets["test"] = self._read_tests()
+
+    @cached_property
+    def splits(self) -> dict[str, datasets.Dataset]:
+        return open_splits(self.path, self.columns, None if self.fold is None else self.folds)
+
+    @property
+    def manifest(self) -> dict[str, Any]:
+        return stored.manifest(self.path) if stored.is_stored(self.path) else {}
 
     def set_names(self, stage: str) -> list[str]:
         """The names of the `val` or `test` sets, in the order of their loaders."""
         return list(self._sets[stage])
+
+    def scope(self) -> Scope | None:
+        """The questions that the data's generator covers, if it says."""
+        stated = self.manifest.get("scope")
+        return Scope(**stated) if stated else None
 
     def vocabulary_sample(self) -> list[Problem]:
         return self._train.take(range(min(len(self._train), _VOCABULARY_SAMPLE)))
@@ -104,7 +126,7 @@ class ProblemData(pl.LightningDataModule):
 
     def _splits(self) -> tuple[list[datasets.Dataset], dict[str, datasets.Dataset]]:
         """The splits to train on, and those to test on."""
-        splits = stored.read(self.path)
+        splits = self.splits
         training, tests = [name for name in splits if name == "train"], _test_names(splits)
         if self.fold is not None:
             if f"fold{self.fold}" not in splits:
@@ -117,12 +139,12 @@ class ProblemData(pl.LightningDataModule):
         training, tests = self._splits()
         if not training and not self.extra:
             raise InputError(f"{self.path} has no train split; choose a fold with --data.fold")
-        if len(training) == 1 and not training[0][0].get("equations"):
-            return _Stored(training[0], self.train_limit)
+        if training and not any(map(_has_equations, training)):
+            return self._with_steps(datasets.concatenate_datasets(training))
         own = _problems(training)
-        held_out = [*tests.values(), *_splits_of([self.path], lambda name: name == "validation")]
-        held_out += _splits_of(self.held_out, lambda name: name not in ("train", "extra"))
-        extra = _splits_of(self.extra, lambda name: name.startswith(("train", "extra", "fold")))
+        held_out = [*tests.values(), *(s for name, s in self.splits.items() if name == "validation")]
+        held_out += self._splits_of(self.held_out, lambda name: name not in ("train", "extra"))
+        extra = self._splits_of(self.extra, lambda name: name.startswith(("train", "extra", "fold")))
         extras = unseen_extras(own, _problems(extra), _problems(held_out)) if extra else []
         problems = [*own, *extras][: self.train_limit]
         usable = with_targets(problems, self.canonical)
@@ -131,10 +153,28 @@ class ProblemData(pl.LightningDataModule):
         print(f"Training on the {len(usable):,} of {len(problems):,} problems whose equations align")
         return _Listed(usable)
 
+    def _with_steps(self, rows: datasets.Dataset) -> Problems:
+        lengths = pc.list_value_length(rows.data.column("steps")).to_numpy()
+        if not lengths.any():
+            raise InputError(f"{self.path}: no training problem has sound steps or equations")
+        if not lengths.all():
+            rows = rows.select(lengths.nonzero()[0], keep_in_memory=True)
+            print(f"Training on the {len(rows):,} of {len(lengths):,} problems whose steps are sound")
+        return _Stored(rows, self.train_limit)
+
+    def _splits_of(self, paths: Sequence[str], wanted: Callable[[str], bool]) -> list[datasets.Dataset]:
+        sets = (open_splits(Path(path).expanduser(), self.columns, None) for path in paths)
+        return [split for splits in sets for name, split in splits.items() if wanted(name)]
+
     def _read_tests(self) -> dict[str, Problems]:
+        if self.test_files:
+            files = read_test_files(self.test_files, self.columns)
+            return {name: _Listed(problems[: self.eval_limit]) for name, problems in files.items()}
         sets: dict[str, Problems] = {}
         for name, split in self._splits()[1].items():
             sets |= self._by_group(split, f"{name}/" if self.fold is None else "")
+        if not sets:
+            raise InputError(f"{self.path} has no test split")
         return sets
 
     def _by_group(self, split: datasets.Dataset, prefix: str) -> dict[str, Problems]:
@@ -145,27 +185,13 @@ class ProblemData(pl.LightningDataModule):
             sets[prefix + group] = _Stored(split.select(rows, keep_in_memory=True), self.eval_limit)
         return sets
 
-    def _read_files(self, names: list[str]) -> dict[str, Problems]:
-        sets: dict[str, Problems] = {}
-        for path in (Path(name).expanduser().absolute() for name in names):
-            files = sorted(path.rglob("*.txt")) if path.is_dir() else [path]
-            if not files:
-                raise InputError(f"{path}: holds no .txt files")
-            for file in files:
-                name = f"{file.parent.name}/{file.stem}"
-                if name in sets:
-                    raise InputError(f"{file}: another test file is also called {name}")
-                sets[name] = _Listed(read_deepmind(file)[: self.eval_limit])
-        return sets
-
 
 def _test_names(splits: Iterable[str]) -> list[str]:
     return [name for name in splits if name not in ("train", "validation", "extra")]
 
 
-def _splits_of(paths: Sequence[str | Path], wanted: Callable[[str], bool]) -> list[datasets.Dataset]:
-    sets = (stored.read(Path(path).expanduser()) for path in paths)
-    return [split for splits in sets for name, split in splits.items() if wanted(name)]
+def _has_equations(split: datasets.Dataset) -> bool:
+    return pc.any(pc.not_equal(split.data.column("equations"), "")).as_py()
 
 
 def _problems(splits: Iterable[datasets.Dataset]) -> list[Problem]:

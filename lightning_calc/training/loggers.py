@@ -25,12 +25,16 @@ class Wandb:
         project: Defaults to WANDB_PROJECT, or to lightning-calc.
         entity: Your user or team.
         group: Runs that belong together.
+        attention_maps: How many are drawn at each validation.
+        log_model: Log the best model of a fit as an artifact. By default, only when online.
     """
 
     mode: Literal["auto", "online", "offline", "disabled"] = "auto"
     project: str | None = None
     entity: str | None = None
     group: str | None = None
+    attention_maps: int = 2
+    log_model: bool | None = None
 
 
 def make_loggers(folder: Path, settings: Wandb, resumed_step: int) -> list[Logger]:
@@ -46,13 +50,17 @@ def make_wandb_logger(folder: Path, settings: Wandb) -> WandbLogger:
     if mode in ("offline", "disabled"):
         os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
         os.environ.setdefault("WANDB_SILENT", "true")
-    project = settings.project or os.environ.get("WANDB_PROJECT", "lightning-calc")
     where: dict[str, Any] = {"entity": settings.entity, "group": settings.group, "mode": mode, "resume": None}
-    logger = WandbLogger(str(folder).removeprefix("runs/"), folder, project=project, **where)
-    logger._wandb_init.pop(
-        "anonymous", None
-    )  # Lightning always passes it, and wandb warns that it is obsolete
+    logger = WandbLogger(
+        str(folder).removeprefix("runs/"), folder, project=project_name(settings.project), **where
+    )
+    # Lightning always passes it, and wandb warns that it is obsolete.
+    logger._wandb_init.pop("anonymous", None)
     return logger
+
+
+def project_name(asked: str | None) -> str:
+    return asked or os.environ.get("WANDB_PROJECT", "lightning-calc")
 
 
 def wandb_mode(asked: str) -> str | None:

@@ -1,6 +1,8 @@
 """What is measured on decoded solutions."""
 
+import re
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any, get_args
 
 import torch
@@ -11,10 +13,11 @@ from lightning_calc.inference.solver import solution
 from lightning_calc.inference.vote import Verdict
 from lightning_calc.symbolic.answers import is_correct
 from lightning_calc.symbolic.errors import ErrorKind
-from lightning_calc.text.problem import Problem
+from lightning_calc.text.problem import Problem, Step
 from lightning_calc.text.targets import Direction
 
 FAILURES = ("wrong_answer", "no_answer", "unfinished", "refused", *get_args(ErrorKind))
+_LAST_STEP = 6  # mistakes in later steps are counted with it
 
 Prediction = dict[str, Any]
 
@@ -24,17 +27,30 @@ def judge(name: str, problem: Problem, verdict: Verdict) -> Prediction:
     best = verdict.best()
     answers = {d: verdict.best(d).answer for d in sorted({c.direction for c in verdict.candidates})}
     gold_steps = [str(step) for step in problem.steps]
+    shown = solution(problem.question, verdict).to_dict()
+    del shown["top"]
     return {
         "set": name,
-        **solution(problem.question, verdict).to_dict(),
+        **shown,
         "direction": best.direction,
         "gold_answer": problem.answer,
         "gold_equations": problem.equations or None,
         "gold_steps": gold_steps,
         "correct": is_correct(best.answer, problem.answer),
         "exact_steps": [str(step) for step in best.steps] == gold_steps if gold_steps else None,
+        "first_wrong_step": _first_wrong_step(best.steps, problem.steps) if gold_steps else None,
         **{f"correct_{d}": is_correct(answer, problem.answer) for d, answer in answers.items()},
     }
+
+
+def _first_wrong_step(steps: Sequence[Step], gold: Sequence[Step]) -> int | None:
+    """Counted from 1. A step that has the gold step's terms in another order is not wrong."""
+
+    def terms(step: Step | None) -> tuple[list[str], str]:
+        text, _, result = str(step or "").rpartition("=")
+        return sorted(re.findall(r"[a-z]:\d+|\d+|\S", text or result)), result if text else ""
+
+    return next((n for n, (a, b) in enumerate(zip_longest(steps, gold), 1) if terms(a) != terms(b)), None)
 
 
 class Scores(Metric):
@@ -48,6 +64,7 @@ class Scores(Metric):
         self.directions = directions
         self.names = ["accuracy", *(f"accuracy_{d}" for d in directions), "exact_steps"]
         self.names += [f"failures/{kind}" for kind in FAILURES]
+        self.names += ["right_by_wrong_steps", *(f"wrong_from_step/{n + 1}" for n in range(_LAST_STEP))]
         for state in ("hits", "judged"):
             self.add_state(state, torch.zeros(len(self.names), dtype=torch.long), dist_reduce_fx="sum")
 
@@ -62,9 +79,13 @@ class Scores(Metric):
 
     def _outcomes(self, prediction: Prediction) -> list[bool | None]:
         failure = "wrong_answer" if prediction["status"] == "ok" else prediction["status"]
+        step = min(prediction["first_wrong_step"] or 0, _LAST_STEP)
+        by_step = [prediction["correct"] and step > 0]
+        by_step += [not prediction["correct"] and step == n + 1 for n in range(_LAST_STEP)]
         return [
             prediction["correct"],
             *(prediction[f"correct_{direction}"] for direction in self.directions),
             prediction["exact_steps"],
             *(not prediction["correct"] and failure == kind for kind in FAILURES),
+            *(outcome if prediction["gold_steps"] else None for outcome in by_step),
         ]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from pathlib import Path
+from statistics import fmean
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from lightning_calc.inference.reasoner import Decoding, Reasoner
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.transformer import Transformer
 from lightning_calc.text.problem import Problem
+from lightning_calc.text.targets import encode_steps
 from lightning_calc.text.tokenizer import Units
 from lightning_calc.training.building import new_network
 from lightning_calc.training.datamodule import ProblemData
@@ -83,9 +85,10 @@ class CalcModule(pl.LightningModule):
         if stage != "fit":
             return
         problems = self.data.vocabulary_sample()
-        if any(problem.equations for problem in problems) != (self.units == "word_problems"):
+        if (equations := any(problem.equations for problem in problems)) != (self.units == "word_problems"):
+            kind = "equations" if equations else "steps"
             raise InputError(
-                "data with equations needs model.units: word_problems, and other data cannot use it"
+                f"data with {kind} cannot use model.units: {self.units}; try --config own-{kind}"
             )
         if hasattr(self, "network"):
             return
@@ -95,6 +98,13 @@ class CalcModule(pl.LightningModule):
         else:
             self.network, tokenizer = new_network(self.units, self.architecture, problems, self.glove)
             self.reasoner = Reasoner(self.network, tokenizer, self.decoding)
+        self.reasoner.scope = self.data.scope() if self.units == "words" else None
+        lengths = [len(encode_steps(self.reasoner.tokenizer, p.steps, "l2r").ids) for p in problems[:1000]]
+        if (long := fmean(length > self.decoding.max_tokens for length in lengths)) >= 0.01:
+            self.print(
+                f"warning: {long:.0%} of the solutions are longer than model.decoding.max_tokens, "
+                f"and would end as `unfinished`; the longest has {max(lengths)} tokens"
+            )
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint[storage.CHECKPOINT_KEY] = storage.describe(self.reasoner)

@@ -3,6 +3,7 @@
 import json
 import sys
 import time
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -117,7 +118,16 @@ def results_table(scores: Mapping[str, float], rows: list[Prediction], stage: st
         values = (scores.get(f"{stage}/{name}/{key}") for key in columns.values())
         cells = "".join(f"{'-':>13}" if value is None else f"{value:>13.1%}" for value in values)
         lines.append(f"{name:<{width}}{names.count(name):>10}{cells}")
-    return "\n" + "\n".join(lines) + "\n"
+    return "\n" + "\n".join(lines + _by_step(rows)) + "\n"
+
+
+def _by_step(rows: list[Prediction]) -> list[str]:
+    departing = [row for row in rows if row["first_wrong_step"]]
+    wrong = Counter(row["first_wrong_step"] for row in departing if not row["correct"])
+    counts = ", ".join(f"{wrong[step]} at step {step}" for step in sorted(wrong))
+    lines = ["", f"Wrong answers by their first wrong step: {counts or 'none'}"]
+    lines.append(f"Right answers by wrong steps: {len(departing) - wrong.total()}")
+    return lines if any(row["gold_steps"] for row in rows) else []
 
 
 def _gathered(rows: list[Prediction]) -> list[Prediction]:

@@ -1,0 +1,13 @@
+# The article's steps with the calculator, at the quickstart's size and budget. A row of `make article`.
+# Those steps hold numbers that the question lacks, and follow a sequence's order, so three settings are off.
+extends: quickstart
+name: table-article
+data:
+  path: data/probability-article
+model:
+  architecture:
+    word_positions: false
+    counting_head: false
+    pointer: false
+trainer:
+  val_check_interval: 750

@@ -1,0 +1,58 @@
+"""Sums and differences of integers, as in DeepMind's add_sub_multiple. The one step is the expression."""
+
+from dataclasses import dataclass, field
+from random import Random
+
+from data_gen.sets import Generated
+from lightning_calc.arguments import share
+from lightning_calc.symbolic.calculator import calculate
+from lightning_calc.text.problem import Problem, Step
+from lightning_calc.text.scope import Scope
+
+_TERMS = {"train": (2, 9), "validation": (2, 9), "interpolation": (4, 7), "extrapolation": (10, 12)}
+_TEMPLATES = ("{}", "What is {}?", "Evaluate {}.", "Calculate {}.", "What is the value of {}?")
+_ASK = ("", "", "what is", "what's", "evaluate", "calculate", "compute", "find", "work out", "simplify")
+_OF = ("", "", "", "the value of", "the result of", "the answer to")
+_END = ("", "", "?", ".", " =", " = ?")
+_DIGITS = {1: 45, 2: 38, 3: 10, 4: 3, 5: 2, 6: 1, 9: 1}  # how often a number has up to so many
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    """`reworded` is a share of train and validation. The test splits are always in DeepMind's wording."""
+
+    reworded: float = field(default=0.5, metadata={"type": share, "help": "share in looser wording"})
+    scope = Scope("arithmetic", terms=50)
+
+    def __call__(self, rng: Random, split: str, index: int) -> Problem:
+        expression = _expression(rng, rng.randint(*_TERMS[split]))
+        template = rng.choice(_TEMPLATES)
+        if split in ("train", "validation") and rng.random() < self.reworded:
+            lead = f"{rng.choice(('',) * 9 + ('please',))} {rng.choice(_ASK)} {rng.choice(_OF)}"
+            template = " ".join([*lead.split(), "{}"]).capitalize() + rng.choice(_END)
+            expression = f"-({expression})" if rng.random() < 0.1 else expression
+        answer = str(calculate(expression))
+        steps = [Step(expression.replace(" ", ""), answer)]
+        return Problem(template.format(expression), answer, steps, "add_sub_multiple")
+
+
+def _expression(rng: Random, terms: int) -> str:
+    if terms == 1:
+        [digits] = rng.choices(list(_DIGITS), list(_DIGITS.values()))
+        return str(rng.choice((1, -1)) * rng.randrange(10**digits))
+    on_left = rng.randint(1, terms - 1)
+    left, right, sign = _expression(rng, on_left), _expression(rng, terms - on_left), rng.choice("+-")
+    if on_left > 1 and rng.random() < 0.3:
+        left = f"({left})"
+    if terms - on_left > 1 and (sign == "-" or rng.random() < 0.5):
+        right = f"({right})"
+    return f"{left} {sign} {right}"
+
+
+SETS = {
+    "arithmetic": Generated(
+        "sums and differences of up to 9 terms",
+        Arithmetic(),
+        dict.fromkeys(_TERMS, 1000) | {"train": 100_000},
+    )
+}

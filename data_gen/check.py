@@ -1,0 +1,36 @@
+"""Lists what is wrong in a file of problems, or cannot be learnt, row by row."""
+
+import argparse
+from dataclasses import fields
+from pathlib import Path
+
+from lightning_calc.symbolic.answers import parse_gold
+from lightning_calc.text.own_problems import Columns, Entry, read_entries
+from lightning_calc.text.problem import normalize
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="JSON Lines, JSON, CSV, TSV, Parquet or a saved data set")
+    for column in fields(Columns):
+        parser.add_argument(f"--{column.name}", default=column.default, metavar="COLUMN")
+    parser.set_defaults(run=_run)
+
+
+def _run(args: argparse.Namespace) -> int:
+    columns = Columns(**{column.name: getattr(args, column.name) for column in fields(Columns)})
+    entries = read_entries(args.file.expanduser(), columns, keep_broken=True)
+    first: dict[str, Entry] = {}
+    faulty = 0
+    for entry in entries:
+        fault = entry.fault or _clash(entry, first.setdefault(normalize(entry.problem.question), entry))
+        if fault:
+            faulty += 1
+            print(f"{entry.place}: {fault}")
+    print(f"{len(entries) - faulty:,} of {len(entries):,} rows are sound.")
+    return int(faulty > 0)
+
+
+def _clash(entry: Entry, earlier: Entry) -> str | None:
+    if parse_gold(entry.problem.answer) != parse_gold(earlier.problem.answer):
+        return f"the same question has the answer {earlier.problem.answer[:30]} in {earlier.place}"
+    return None

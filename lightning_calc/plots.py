@@ -1,0 +1,23 @@
+"""Figures that need no screen. Matplotlib is slow to import, so that waits until one is drawn."""
+
+import warnings
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lightning_calc.files import replacing
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def new_figure(width: float, height: float) -> "Figure":
+    """The size is in inches."""
+    from matplotlib.figure import Figure
+
+    return Figure((width, height), dpi=100, layout="constrained")
+
+
+def save_figure(figure: "Figure", path: Path) -> None:
+    with replacing(path) as draft, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the font lacks a sign of a user's text
+        figure.savefig(draft, format="png")

@@ -1,0 +1,91 @@
+"""Refuses a question outside a model's task or range, where it would be confident and wrong.
+
+A check returns a reason or nothing. None of what it reads reaches the model.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Container
+from dataclasses import dataclass
+from typing import Literal
+
+from lightning_calc.text.numbers import extract_numbers
+from lightning_calc.text.tokenizer import split_words
+
+# These read a question in lower case, with a space on each side of every word, number and sign.
+_BRACES = re.compile(r"\{ (?:[a-z] : \d+ , )*[a-z] : \d+ \}")
+_STRING = re.compile(
+    r"\b(?:from|out of|bag of|contains|containing|holds|has)(?: (?:the|a) (?:letters|bag|string|word|set))? "
+    r"(?!(?:the|a) (?:letters|bag|box|string|word|set)\b|containing\b|of\b)\"? ?([a-z]+)\b"
+)
+_SEQUENCE = re.compile(r"\bsequence (?:\" )?([a-z]+)\b")
+_STATED = re.compile(r"(\w+) (?:random )?letters?\b")
+_WANTED = re.compile(r"\b(\d+|one|two|three|four) ([a-z])\b(?: ' s\b)?")
+_OPERAND = r"(?:- )?(?:\( (?:- )?)*\d+(?: \))*"
+_SUM = re.compile(rf"[a-z' ]*?({_OPERAND}(?: [-+] {_OPERAND})+)(?: =)?(?: [.?])?")
+
+
+@dataclass(frozen=True)
+class Scope:
+    task: Literal["probability", "arithmetic"]
+    terms: int  # at most so many draws, or numbers in a sum
+    letters: int = 0  # in a bag
+    kinds: int = 0  # of letter in a bag
+
+    def fault(self, question: str, known: Container[str]) -> str | None:
+        """`known` holds the words and signs that the model was trained on."""
+        text = " ".join(split_words(question))
+        return self._draw(text, known) if self.task == "probability" else self._sum(text, known)
+
+    def _sum(self, text: str, known: Container[str]) -> str | None:
+        if not (found := _SUM.fullmatch(text)) or text.count("(") != text.count(")"):
+            return "this model only adds and subtracts integers, as in 'What is 1 + (2 - -3)?'"
+        if (terms := len(re.findall(r"\d+", found[1]))) > self.terms:
+            return f"the sum has {terms} terms; this model's limit is {self.terms}"
+        return _unknown(text[: found.start(1)] + text[found.end(1) :], known)
+
+    def _draw(self, text: str, known: Container[str]) -> str | None:
+        if not re.search(r"\b(without|no) replac(ement|ing)\b", text):
+            return "this model only gives the probability of letters picked without replacement"
+        bags, rest = _cut(_BRACES, text)
+        in_bag = [(letter, int(n)) for bag in bags for letter, n in re.findall(r"(\w) : (\d+)", bag[0])]
+        if not bags:
+            bags, rest = _cut(_STRING, text)
+            in_bag = [pair for bag in bags for pair in Counter(bag[1]).items()]
+        if len(bags) != 1 or len(dict(in_bag)) < len(in_bag) or not all(n for _, n in in_bag):
+            return "expected one bag of letters, as in 'from aab' or 'from {a: 2, b: 1}'"
+        stated, rest = _cut(_STATED, rest.replace("the letters", ""))
+        sequences, rest = _cut(_SEQUENCE, rest)
+        counts, rest = _cut(_WANTED, rest)
+        if reason := _unknown(re.sub(r"\ba (bag|box)\b|\bi (?=[a-z]{3})(?!and)", "", rest), known):
+            return reason
+        if len(sequences) + bool(counts) != 1 or len({count[2] for count in counts}) < len(counts):
+            return "expected one event, as in 'sequence ab' or 'picking 1 a and 1 b'"
+        sizes = [len(sequence[1]) for sequence in sequences] + [_value(count[1]) for count in counts]
+        if not all(sizes) or [_value(count[1]) for count in stated] != [sum(sizes)]:
+            return "the event must name as many letters as are picked, and no count of 0"
+        return self._range(sum(sizes), sum(n for _, n in in_bag), len(in_bag))
+
+    def _range(self, draws: int, letters: int, kinds: int) -> str | None:
+        if letters > self.letters or kinds > self.kinds:
+            return f"the bag is too large: this model's limit is {self.letters} letters of {self.kinds} kinds"
+        if not 2 <= draws <= min(self.terms, letters):
+            return f"this model picks from 2 to {self.terms} letters, and no more than the bag holds"
+        return None
+
+
+def _cut(pattern: re.Pattern[str], text: str) -> tuple[list[re.Match[str]], str]:
+    return list(pattern.finditer(text)), pattern.sub("", text)
+
+
+def _value(word: str) -> int:
+    return int(sum(number.value for number in extract_numbers(word)))
+
+
+def _unknown(rest: str, known: Container[str]) -> str | None:
+    """A word that the model has never seen, or a stray number or letter, may change what is asked."""
+    for word in rest.replace("' s", "").split():
+        stray = _value(word) or word.isdigit() or (len(word) == 1 and word.isalpha())
+        if stray or word not in known:
+            return f"this model was not trained on questions with {word[:20]!r} there"
+    return None

@@ -1,0 +1,174 @@
+"""Reads JSON Lines, JSON, CSV, TSV, Parquet and Hugging Face data sets, as people save them."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from lightning_calc.errors import InputError
+from lightning_calc.files import check_size, decode, numbered_lines, parse_json, read_bytes
+
+SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet")
+
+_DELIMITERS = ",;\t"
+_TITLE_LINES = 20  # that may stand above the header
+
+
+@dataclass(frozen=True)
+class Row:
+    place: str
+    cells: Mapping[str, Any]  # by `column_key`
+    fault: str | None = None  # why it could not be read
+    delimiter: str = ""
+
+
+def column_key(name: object) -> str:
+    return " ".join(str(name).replace("\ufeff", "").casefold().split())
+
+
+def read_table(path: Path, column: str) -> list[Row]:
+    """`column` is one that the table must have; it tells a header from a title."""
+    rows = _saved_data_set(path) if path.is_dir() else parse_table(read_bytes(path), str(path), column)
+    if rows is None:
+        raise InputError(f'{path}: found no header with the column "{column}", and no JSON')
+    return _having(rows, column, path)
+
+
+def parse_table(data: bytes, name: str, column: str) -> list[Row] | None:
+    """None if the data is text but no table."""
+    if data.startswith(b"PAR1") or name.lower().endswith(".parquet"):
+        return _having(_parquet(data, name), column, name)
+    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
+        raise InputError(f"{name}: a workbook or an archive; save it as CSV, or unpack it")
+    text = decode(data, name)
+    if not text.strip():
+        raise InputError(f"{name}: the file is empty")
+    if name.lower().endswith((".json", ".jsonl", ".ndjson")) or re.match(r'\s*(\[\s*)?\{\s*"', text):
+        return _having(_json(text, name), column, name)
+    rows = _delimited(text, name, column)
+    if rows is None and name.lower().endswith((".csv", ".tsv")):
+        first = numbered_lines(text)[0][1]
+        raise InputError(f'{name}: no header has the column "{column}"; the file starts with {first[:60]!r}')
+    return rows if rows is None else _having(rows, column, name)
+
+
+def _having(rows: list[Row], column: str, name: object) -> list[Row]:
+    if not rows:
+        raise InputError(f"{name}: holds no rows")
+    names = dict.fromkeys(key for row in rows for key in row.cells)
+    if names and column_key(column) not in names:
+        raise InputError(f'{name}: has no column "{column}"; its columns are {", ".join(names)[:200]}')
+    return rows
+
+
+def _row(place: str, record: object, **more: str) -> Row:
+    if not isinstance(record, dict):
+        return Row(place, {}, "expected an object with named fields")
+    cells = {column_key(key): value for key, value in record.items()}
+    return Row(place, more | cells, "two fields have the same name" if len(cells) < len(record) else None)
+
+
+def _json(text: str, name: str) -> list[Row]:
+    lines = numbered_lines(text)
+    try:
+        whole = parse_json(text, name)
+    except InputError:
+        if lines[0][1].startswith("[") or lines[0][1] == "{":
+            raise
+        return [_json_line(line, f"{name}, line {number}") for number, line in lines]
+    if not isinstance(whole, dict):
+        return _records(whole if isinstance(whole, list) else [whole], name)
+    lists = {key: v for key, v in whole.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
+    if len(lists) == 1:  # as in {"version": 1, "data": [...]}
+        return _records(next(iter(lists.values())), name)
+    if lists:
+        return [row for key, own in lists.items() for row in _records(own, f"{name}, {key}", split=key)]
+    if whole and all(isinstance(value, list) for value in whole.values()):  # a list for each column
+        if len(set(map(len, whole.values()))) > 1:
+            raise InputError(f"{name}: its columns differ in length")
+        columns = zip(*whole.values(), strict=True)
+        return _records([dict(zip(whole, cells, strict=True)) for cells in columns], name)
+    return [_row(f"{name}, line {lines[0][0]}", whole)]
+
+
+def _json_line(line: str, place: str) -> Row:
+    try:
+        return _row(place, parse_json(line, place))
+    except InputError as error:
+        return Row(place, {}, str(error).removeprefix(f"{place}: "))
+
+
+def _records(records: list[Any], name: str, **more: str) -> list[Row]:
+    return [_row(f"{name}, row {number}", record, **more) for number, record in enumerate(records, 1)]
+
+
+def _delimited(text: str, name: str, column: str) -> list[Row] | None:
+    lines = io.StringIO(text, newline="\n").readlines()
+    for index, line in enumerate(lines[:_TITLE_LINES]):
+        headers = {
+            d: next(csv.reader([line[:10_000]], delimiter=d, skipinitialspace=True)) for d in _DELIMITERS
+        }
+        headers = {d: [column_key(cell) for cell in header] for d, header in headers.items()}
+        if fitting := [d for d, header in headers.items() if column_key(column) in header]:
+            delimiter = max(fitting, key=lambda d: len(headers[d]))
+            return list(_below(headers[delimiter], lines[index + 1 :], index + 1, delimiter, name))
+    return None
+
+
+def _below(header: list[str], lines: list[str], above: int, delimiter: str, name: str) -> Iterator[Row]:
+    if repeated := [key for key in header if key and header.count(key) > 1]:
+        raise InputError(f'{name}, line {above}: two columns are called "{repeated[0]}"')
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
+    while True:
+        start = reader.line_num
+        place = f"{name}, line {above + start + 1}"
+        try:
+            cells = next(reader, None)
+        except csv.Error as error:
+            if reader.line_num > start + 1:  # it has swallowed the rows below
+                raise InputError(f"{place}: a quotation mark is not closed") from None
+            if delimiter != "\t" and len(header) > 1:
+                yield Row(place, {}, f"the quotation marks are out of place, or a cell is too long ({error})")
+                continue
+            cells = lines[start].rstrip("\n").split(delimiter)  # such files are often saved without quoting
+        if cells is None:
+            return
+        if len(header) == 1 and any(cells[1:]):
+            cells = [lines[start].strip()]  # a lone column needs no quotes around its commas
+        if any(cell.strip() for cell in cells[len(header) :]):
+            fault = (
+                f"{len(cells)} cells under {len(header)} headings; put quotes around text with {delimiter!r}"
+            )
+            yield Row(place, {}, fault)
+        elif any(cell.strip() for cell in cells) and list(map(column_key, cells)) != header:
+            yield Row(place, dict(zip(header, cells, strict=False)), delimiter=delimiter)
+
+
+def _parquet(data: bytes, name: str) -> list[Row]:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        file = pyarrow.parquet.ParquetFile(io.BytesIO(data))
+        check_size(sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)), name)
+        return _records(file.read().to_pylist(), name)
+    except (pyarrow.ArrowException, OSError):
+        raise InputError(f"{name}: not a Parquet file, or cut short") from None
+
+
+def _saved_data_set(folder: Path) -> list[Row]:
+    import datasets  # slow to import
+
+    check_size(sum(file.stat().st_size for file in folder.rglob("data-*.arrow")), folder)
+    try:
+        saved = datasets.load_from_disk(folder.absolute())
+    except (OSError, KeyError, ValueError):
+        raise InputError(f"{folder}: not a saved Hugging Face data set, or damaged") from None
+    if isinstance(saved, datasets.Dataset):
+        return _records(saved.to_list(), str(folder))
+    return [
+        row for key, own in saved.items() for row in _records(own.to_list(), f"{folder}, {key}", split=key)
+    ]

@@ -1,0 +1,115 @@
+"""A fault ends in a short message, with earlier files intact and the next run working."""
+
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+from conftest import ROOT, json_lines, run
+
+from data_gen.__main__ import main as data_gen
+from lightning_calc import Solver
+from lightning_calc.text import stored
+
+QUIET = "--wandb.mode=disabled"
+SMALL = ["probability", "--out=set", "--train=10", "--validation=2", "--test=2", "--workers=1"]
+VERSION_1 = ROOT / "tests/fixtures/v1"
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def on_a_full_disk(*arguments):
+    """Writing past 20 kB of any file fails."""
+    process = subprocess.run(
+        [sys.executable, "-B", "-m", *map(str, arguments)],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (20_000, 20_000)),
+        capture_output=True,
+        text=True,
+    )
+    assert process.returncode == 1 and "Traceback" not in process.stderr
+    return process.stderr.splitlines()[-1]
+
+
+def test_a_full_disk_during_generation():
+    assert data_gen(SMALL) == 0
+    before = contents(".")
+    assert on_a_full_disk("data_gen", *SMALL, "--train=2000") == "error: set: File too large"
+    assert contents(".") == before and data_gen(SMALL) == 0
+
+
+def test_a_full_disk_during_a_checkpoint(tiny_run):
+    shutil.copytree(tiny_run, "run", symlinks=True)
+    before = contents("run/checkpoints")
+    resume = ["fit", "--ckpt_path=run", "--trainer.max_steps=32", QUIET]
+    assert on_a_full_disk("lightning_calc", *resume).endswith("last.ckpt: File too large")
+    assert contents("run/checkpoints") == before and run(*resume) == 0
+
+
+def test_ctrl_c_during_generation():
+    assert data_gen(SMALL) == 0
+    before = contents(".")
+    command = [sys.executable, "-m", "data_gen", *SMALL, "--train=10000000"]
+    process = subprocess.Popen(
+        command,
+        stderr=subprocess.PIPE,
+        text=True,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+    while process.poll() is None and not any(p.stat().st_size for p in Path().glob(".set-*/train.arrow")):
+        time.sleep(0.1)
+    os.killpg(process.pid, signal.SIGINT)
+    errors = process.communicate()[1]
+    assert process.returncode == 130 and errors.endswith("interrupted\n") and "Traceback" not in errors
+    assert contents(".") == before
+
+
+@pytest.mark.parametrize("command", ["fit", "export"])
+def test_ctrl_c_during_saving(tiny_run, monkeypatch, capsys, command):
+    def half_written(path, data):
+        with path.open("wb") as file:
+            file.write(data[:100])
+        raise KeyboardInterrupt
+
+    shutil.copytree(tiny_run, "run", symlinks=True)
+    assert run("export", "run", "model") == 0
+    before = contents("run/checkpoints") | contents("model")
+    arguments = ["--ckpt_path=run", "--trainer.max_steps=32", QUIET] if command == "fit" else ["run", "model"]
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "write_bytes", half_written)
+        assert run(command, *arguments) == 130
+    assert capsys.readouterr().err.endswith("interrupted\n")
+    assert contents("run/checkpoints") | contents("model") == before and run(command, *arguments) == 0
+
+
+def test_a_mistyped_key_in_a_config_is_named(tiny_config):
+    Path("own.yaml").write_text(f"extends: {tiny_config}\nmodel: {{optimisation: {{lr: 0.1}}}}")
+    with pytest.raises(SystemExit, match="optimisation") as stop:
+        run("fit", "--config", "own.yaml")
+    assert len(str(stop.value).splitlines()) <= 3
+
+
+@pytest.mark.parametrize("name", ["model", "last.ckpt"])
+def test_models_of_version_1_give_their_solutions(name):
+    expected = json_lines((VERSION_1 / "solutions.jsonl").read_text())
+    found = Solver.load(VERSION_1 / name).solve(row["question"] for row in expected)
+    assert [(s.steps, s.answer) for s in found] == [(row["steps"], row["answer"]) for row in expected]
+
+
+def test_a_run_of_version_1_resumes_on_its_data():
+    assert {name: len(rows) for name, rows in stored.read(VERSION_1 / "data").items()} == {
+        "train": 8,
+        "validation": 2,
+        "interpolation": 2,
+        "extrapolation": 2,
+    }
+    start = ["--ckpt_path", VERSION_1 / "last.ckpt", "--data.path", VERSION_1 / "data", QUIET]
+    assert run("fit", *start, "--trainer.max_steps=302", "--run_dir=run") == run("test", *start) == 0
+    assert Path("run/checkpoints/last.ckpt").exists()
