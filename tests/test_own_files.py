@@ -58,6 +58,7 @@ SAVED = {
     "titled.csv": "sep=;\nOur questions, term 2\n\n"
     + table(";", [" Question", "ANSWER ", "Equation"])
     + ";;\n\n",
+    "fenced.csv": f"```csv\n{table().replace(',3,', ',３,')}```\n",
     "twice.csv": table() + table().splitlines()[0],
     "commas.csv": table(";").replace("2.5", "2,5").replace("1.5", "1,5").replace(";3;", ";3,00;"),
 }
@@ -110,6 +111,11 @@ def test_columns_can_be_mapped_and_a_folder_names_its_splits():
 def test_an_unclear_file_names_the_cause(name, content, message):
     with pytest.raises(InputError, match=message):
         read(name, content)
+
+
+@pytest.mark.parametrize("answer", ["1250", '"1,250"', "1\u00a0250", "1.25e3", "$1250.00"])
+def test_spellings_of_an_answer(answer):
+    assert read("a.csv", f"question,answer,steps\nAdd.,{answer},1200+50=1250")[0].fault is None
 
 
 def test_a_large_file_is_refused_unread():

@@ -1,6 +1,5 @@
 """Draws an attention map as a picture or as a page."""
 
-import textwrap
 from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,19 +40,20 @@ def figure(attention: AttentionMap) -> "Figure":
     """The overview."""
     columns, rows = len(attention.read), len(attention.written)
     inches = min(_INCHES_A_TOKEN, _MOST_INCHES / max(columns, rows))
-    width = max(5.5, columns * inches + 2)
-    drawn = new_figure(width, rows * inches + 2.2)
+    drawn = new_figure(max(5.5, columns * inches + 2), rows * inches + 2.2)
     axes = drawn.subplots()
     image = axes.imshow(attention.views["overview"].numpy(), cmap="Blues", vmin=0, vmax=1, aspect="auto")
+    axes.tick_params(length=0, labeltop=True, labelbottom=False)
     font: dict[str, Any] = {"fontsize": 50 * inches, "family": "monospace", "parse_math": False}
-    axes.set_xticks(range(columns), attention.read, rotation=90, **font)
+    axes.set_xticks(range(columns), attention.read, **font)
+    for label in axes.get_xticklabels():
+        label.set_rotation(90 if len(label.get_text()) > 1 else 0)
     axes.set_yticks(range(rows), _row_labels(attention), **font)
     for row, label in enumerate(axes.get_yticklabels()):
         if attention.by_calculator[row]:
             label.set(color=_ORANGE, weight="bold")
             axes.axhspan(row - 0.5, row + 0.5, color=_ORANGE, alpha=0.1, linewidth=0)
-    axes.tick_params(length=0, labeltop=True, labelbottom=False)
-    axes.set_xlabel(textwrap.fill(_legend(attention), int(13 * width)), fontsize=8)
+    axes.set_xlabel(_legend(attention), fontsize=8)
     drawn.colorbar(image, aspect=40).ax.tick_params(labelsize=8)
     return drawn
 
@@ -88,4 +88,4 @@ def _row_labels(attention: AttentionMap) -> list[str]:
 
 def _legend(attention: AttentionMap) -> str:
     legend = f"A row for each token, written {_DIRECTIONS[attention.direction]}."
-    return legend + " The calculator wrote those in [ ]." * any(attention.by_calculator)
+    return legend + "\nThe calculator wrote those in [ ]." * any(attention.by_calculator)

@@ -25,7 +25,8 @@ _SCORE = re.compile(r"(val|test)/(accuracy_\w+|exact_steps|(.+/)?accuracy|failur
 _FILTERS = ("run", "set", "kind")
 _STYLE = """
 td, th { border-bottom: 1px solid #ddd; padding: .3em .7em; text-align: start; vertical-align: top }
-td { white-space: pre-wrap; overflow-wrap: anywhere } img { max-width: 100% } label { margin-right: 1em }
+#mistakes td { white-space: pre-wrap; overflow-wrap: anywhere }
+img { max-width: 100% } label { margin-right: 1em }
 #mistakes { width: 100%; table-layout: fixed } #mistakes th:nth-child(4) { width: 28% }
 #mistakes th:nth-child(5), #mistakes th:nth-child(7) { width: 18% }
 """

@@ -100,7 +100,11 @@ def _text(cell: object, role: str) -> str:
     text = text.replace("\r\n", "\n").replace("\r", "\n").strip()
     if role == "equations":
         return ";".join(filter(None, map(str.strip, re.split("[;\n]", text))))
-    return re.sub(r"^'?(-?\d+)(\.0+)?$", r"\1", text) if role in ("answer", "fold") else text
+    if role in ("answer", "fold"):
+        text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)  # such as full-width ones
+        text = re.sub(r"(?<=\d)[ \u00a0\u2009\u202f'’](?=\d{3}(?![\d/]))", "", text)  # 1 250
+        return re.sub(r"^'?(-?\d+)(\.0+)?$", r"\1", text)
+    return text
 
 
 def _has_decimal_commas(answers: list[tuple[Row, str]]) -> bool:

@@ -40,7 +40,7 @@ def _given(entries: Sequence[Entry], by_fold: bool) -> Splits:
     named = any(entry.split for entry in entries)
     by_fold = by_fold and any(entry.fold for entry in entries)
     for entry in entries:
-        key = column_key(entry.split)
+        key = column_key(entry.split).rstrip(".")
         key = _SYNONYMS.get(key, key)
         if by_fold and entry.fold.isdecimal():
             key = f"fold{int(entry.fold[:9])}"

@@ -10,10 +10,12 @@ from typing import Any
 
 from lightning_calc.errors import InputError
 from lightning_calc.files import check_size, decode, numbered_lines, parse_json, read_bytes
+from lightning_calc.text.problem import normalize
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet")
 
 _DELIMITERS = ",;\t"
+_FENCE = re.compile(r"\A\s*?```\w*$|^```\s*\Z", re.MULTILINE)  # around a table that was copied from Markdown
 _TITLE_LINES = 20  # that may stand above the header
 
 
@@ -26,7 +28,7 @@ class Row:
 
 
 def column_key(name: object) -> str:
-    return " ".join(str(name).replace("\ufeff", "").casefold().split())
+    return normalize(str(name)).casefold()
 
 
 def read_table(path: Path, column: str) -> list[Row]:
@@ -43,7 +45,7 @@ def parse_table(data: bytes, name: str, column: str) -> list[Row] | None:
         return _having(_parquet(data, name), column, name)
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
         raise InputError(f"{name}: a workbook or an archive; save it as CSV, or unpack it")
-    text = decode(data, name)
+    text = _FENCE.sub("", decode(data, name))
     if not text.strip():
         raise InputError(f"{name}: the file is empty")
     if name.lower().endswith((".json", ".jsonl", ".ndjson")) or re.match(r'\s*(\[\s*)?\{\s*"', text):
