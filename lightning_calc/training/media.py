@@ -5,12 +5,14 @@ import tempfile
 from pathlib import Path
 from typing import Any, cast
 
+import numpy as np
 import pytorch_lightning as pl
 import wandb
 from pytorch_lightning.loggers import WandbLogger
 
 from lightning_calc.inference import drawing, storage
 from lightning_calc.inference.attention_map import attention_map
+from lightning_calc.plots import save_figure
 from lightning_calc.training.loggers import Wandb
 from lightning_calc.training.module import CalcModule
 
@@ -37,10 +39,13 @@ class WandbMedia(pl.Callback):
         reasoner = cast(CalcModule, module).reasoner
         in_turn = [q for turn in zip(*self._questions.values(), strict=False) for q in turn]
         questions = [q for q in in_turn if not reasoner.fault(q)][: self.settings.attention_maps]
+        figures = [drawing.figure(attention_map(reasoner, question)) for question in questions]
         with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
             paths = [Path(scratch, f"{index}.png") for index in range(len(questions))]
-            for question, path in zip(questions, paths, strict=True):
-                drawing.save(attention_map(reasoner, question), path)
+            for figure, path in zip(figures, paths, strict=True):
+                # W&B shows a list of images properly only if they have one size.
+                figure.set_size_inches(*np.max([other.get_size_inches() for other in figures], axis=0))
+                save_figure(figure, path)
             logger.log_image("val/attention", list(map(str, paths)), trainer.global_step, caption=questions)
 
     def on_fit_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
