@@ -41,6 +41,7 @@ def test_questions_as_people_type_them(solvers, question):
         ("Tom has 3 apples and buys 2. How many has he?", "without replacement"),
         (f"{PICKED} aab. What is prob of picking at least 1 a and 1 b?", "'least'"),
         (f"{PICKED} aab. What is prob of not picking 2 a?", "'not'"),
+        (f"{PICKED} aab. What is prob of no sequence ab?", "'no'"),
         (f"{PICKED} aab. What is prob of picking 1 a or 1 b?", "'or'"),
         (f"{PICKED} aab. What is prob of picking 1 a and 1 b in that order?", "'in'"),
         (f"{PICKED} aab. What is prob of picking 1 a?", "as many letters"),

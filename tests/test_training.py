@@ -11,6 +11,7 @@ import torch
 import yaml
 from conftest import json_lines, run, same_weights, wandb_records
 
+from data_gen.__main__ import main as data_gen
 from lightning_calc.errors import InputError
 from lightning_calc.inference.vote import Candidate, Verdict
 from lightning_calc.text.problem import Problem, Step
@@ -189,6 +190,15 @@ def test_other_settings_train(tiny_config, tmp_path, flags):
     assert run("fit", "--config", tiny_config, "--run_dir", "run", *QUIET, *flags.split()) == 0
     first, *_, last = losses(tmp_path / "run").values()
     assert last < first
+
+
+def test_the_articles_full_size_recipe_takes_steps():
+    sizes = ["--train=6", "--validation=2", "--test=2", "--workers=1"]
+    assert data_gen(["probability-article", *sizes]) == 0
+    short = ["--trainer.max_steps=2", "--trainer.val_check_interval=2", "--trainer.log_every_n_steps=1"]
+    small = ["--data.batch_size=2", "--model.decoding.max_tokens=3", "--trainer.enable_checkpointing=false"]
+    assert run("fit", "--config", "paper/probability", "--run_dir=run", *short, *small, *QUIET) == 0
+    assert len(losses(Path("run"))) == 2 and Path("run/results.json").exists()
 
 
 def test_bad_input_gets_one_line(tiny_config, tiny_run, tmp_path, capsys):

@@ -13,14 +13,16 @@ from lightning_calc.text.numbers import extract_numbers
 from lightning_calc.text.tokenizer import split_words
 
 # These read a question in lower case, with a space on each side of every word, number and sign.
+_MANNER = re.compile(r" ?\b(?:without|no) replac(?:ement|ing)\b")
 _BRACES = re.compile(r"\{ (?:[a-z] : \d+ , )*[a-z] : \d+ \}")
 _STRING = re.compile(
-    r"\b(?:from|out of|bag of|contains|containing|holds|has)(?: (?:the|a) (?:letters|bag|string|word|set))? "
+    r"\b(?:from|out of|a bag of|contains|containing|holds|has)(?: (?:the|a) (?:letters|bag|string|word|set))? "
     r"(?!(?:the|a) (?:letters|bag|box|string|word|set)\b|containing\b|of\b)\"? ?([a-z]+)\b"
 )
 _SEQUENCE = re.compile(r"\bsequence (?:\" )?([a-z]+)\b")
 _STATED = re.compile(r"(\w+) (?:random )?letters?\b")
 _WANTED = re.compile(r"\b(\d+|one|two|three|four) ([a-z])\b(?: ' s\b)?")
+_ONE_LETTER_WORDS = re.compile(r"\ba (?=bag|box)|\bi (?=pick|draw|choose|select|take|get)")
 _OPERAND = r"(?:- )?(?:\( (?:- )?)*\d+(?: \))*"
 _SUM = re.compile(rf"[a-z' ]*?({_OPERAND}(?: [-+] {_OPERAND})+)(?: =)?(?: [.?])?")
 
@@ -45,7 +47,8 @@ class Scope:
         return _unknown(text[: found.start(1)] + text[found.end(1) :], known)
 
     def _draw(self, text: str, known: Container[str]) -> str | None:
-        if not re.search(r"\b(without|no) replac(ement|ing)\b", text):
+        manners, text = _cut(_MANNER, text)
+        if not manners:
             return "this model only gives the probability of letters picked without replacement"
         bags, rest = _cut(_BRACES, text)
         in_bag = [(letter, int(n)) for bag in bags for letter, n in re.findall(r"(\w) : (\d+)", bag[0])]
@@ -57,7 +60,7 @@ class Scope:
         stated, rest = _cut(_STATED, rest.replace("the letters", ""))
         sequences, rest = _cut(_SEQUENCE, rest)
         counts, rest = _cut(_WANTED, rest)
-        if reason := _unknown(re.sub(r"\ba (bag|box)\b|\bi (?=[a-z]{3})(?!and)", "", rest), known):
+        if reason := _unknown(_ONE_LETTER_WORDS.sub("", rest), known):
             return reason
         if len(sequences) + bool(counts) != 1 or len({count[2] for count in counts}) < len(counts):
             return "expected one event, as in 'sequence ab' or 'picking 1 a and 1 b'"
@@ -86,6 +89,6 @@ def _unknown(rest: str, known: Container[str]) -> str | None:
     """A word that the model has never seen, or a stray number or letter, may change what is asked."""
     for word in rest.replace("' s", "").split():
         stray = _value(word) or word.isdigit() or (len(word) == 1 and word.isalpha())
-        if stray or word not in known:
+        if stray or word in ("no", "without") or word not in known:
             return f"this model was not trained on questions with {word[:20]!r} there"
     return None

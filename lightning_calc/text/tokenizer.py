@@ -119,7 +119,8 @@ class Tokenizer:
 
 def split_words(question: str) -> list[str]:
     """Runs of letters, runs of digits and single signs, in lower case."""
-    return _QUESTION_WORD.findall(normalize(question).lower().translate(_PLAIN_SIGNS))
+    text = normalize(question).lower().translate(_PLAIN_SIGNS)
+    return _QUESTION_WORD.findall(re.sub(r"\B'(\w+)'\B", r'"\1"', text))
 
 
 def _frequent(counts: Counter[str], least: float) -> list[str]:

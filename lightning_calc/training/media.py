@@ -52,7 +52,7 @@ class WandbMedia(pl.Callback):
         best, asked = storage.checkpoint_in(self.folder, "best"), self.settings.log_model
         if not (logger := _active(trainer)) or not best.is_file():
             return
-        if not logger.experiment.offline if asked is None else asked:
+        if asked or (asked is None and not logger.experiment.offline):
             name = re.sub(r"[^\w.-]+", "-", self.folder.name, flags=re.ASCII)[:100]
             artifact = wandb.Artifact(f"model-{name}", "model")
             storage.export(storage.load(best), self.folder / "model")
