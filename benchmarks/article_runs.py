@@ -20,7 +20,6 @@ RUNS = {  # each one's data set, recipe and further options
     "seed0": ("probability", "quickstart"),
     "seed1": ("probability", "quickstart --seed_everything=1"),
     "seed2": ("probability", "quickstart --seed_everything=2"),
-    "adam": ("probability", "quickstart --model.optimization.optimizer=adam --model.optimization.lr=0.003"),
     "bundled": ("probability-varied", "probability"),
 }
 

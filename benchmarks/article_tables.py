@@ -30,7 +30,6 @@ _ABLATION = {
     "seed0": "+ `pointer`, which is `quickstart`",
     "seed1": "`quickstart`, seed 1",
     "seed2": "`quickstart`, seed 2",
-    "adam": "`quickstart` with Adam (rate 0.003) for Muon",
     "bundled": "The bundled model",
 }
 _PLOTTED = {"bundled": "bundled model", "seed0": "quickstart", "calculator": "the article's steps"}

@@ -76,7 +76,8 @@ SETS = {
         Probability(reworded=0.5, wide=0.25),
         _counts(400_000),
     ),
-    "probability-article": Generated(
+    "probability-article": Generated("the article's steps", Probability("article"), _counts(400_000)),
+    "probability-paper": Generated(
         "the article's steps and size", Probability("article"), _counts(2_000_000)
     ),
     "probability-answers": Generated("answers without steps", Probability("answer-only"), _counts(400_000)),

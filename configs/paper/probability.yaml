@@ -1,11 +1,11 @@
 # Nakano (2019) at full size: the base transformer on characters, with the calculator.
 # The article does not give its optimiser's settings; these are ours.
-# Data: python -m data_gen probability-article
+# Data: python -m data_gen probability-paper
 name: paper-probability
 seed_everything: 0
 checkpoint_every: 2000
 data:
-  path: data/probability-article
+  path: data/probability-paper
   batch_size: 160
 model:
   units: characters
