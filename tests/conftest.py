@@ -1,3 +1,4 @@
+import csv
 import json
 import os
 import subprocess
@@ -13,12 +14,14 @@ from data_gen.__main__ import main as data_gen
 from lightning_calc.cli import main
 
 ROOT = Path(__file__).parents[1]
+QUIET = ("--wandb.mode", "disabled")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 torch.set_num_threads(1)
 os.environ.update(
     OMP_NUM_THREADS="1",
+    PYTHONPATH=os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(ROOT / "tests")])),
     WANDB_MODE="offline",
     WANDB_ERROR_REPORTING="false",
     WANDB__DISABLE_STATS="true",
@@ -39,6 +42,15 @@ def json_lines(text):
 
 def run(*arguments):
     return main([str(argument) for argument in arguments])
+
+
+def spy(**settings):
+    return "--trainer.callbacks+=" + json.dumps({"class_path": "spy.Spy", "init_args": settings})
+
+
+def metric_rows(folder):
+    with (folder / "metrics.csv").open() as file:
+        return [{k: float(v) for k, v in row.items() if v} for row in csv.DictReader(file)]
 
 
 def wandb_records(run_folder):

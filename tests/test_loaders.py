@@ -36,6 +36,8 @@ def test_processes_take_different_problems_and_equally_many_steps():
     assert len(set(numbers(first + second))) == 204
 
 
-def test_evaluation_counts_no_problem_twice():
-    shares = [batch for rank in (0, 1) for batch in EvaluationLoader(Numbered(), 8, Share(rank, 2))]
-    assert sorted(numbers(shares)) == list(range(205))
+def test_processes_evaluate_the_batches_of_one_process_in_turn():
+    alone = list(EvaluationLoader(Numbered(), 10, Share()))
+    turns = zip(*(EvaluationLoader(Numbered(), 10, Share(rank, 2)) for rank in (0, 1)), strict=True)
+    assert numbers(alone) == list(range(205))
+    assert [batch for turn in turns for batch in turn] == [*alone, []]

@@ -1,4 +1,3 @@
-import csv
 import json
 import os
 import shutil
@@ -9,7 +8,7 @@ from pathlib import Path
 import pytest
 import torch
 import yaml
-from conftest import json_lines, run, same_weights, wandb_records
+from conftest import QUIET, json_lines, metric_rows, run, same_weights, spy, wandb_records
 
 from data_gen.__main__ import main as data_gen
 from lightning_calc.errors import InputError
@@ -20,22 +19,6 @@ from lightning_calc.training.loggers import wandb_mode
 from lightning_calc.training.metrics import Scores, judge
 from lightning_calc.training.module import CalcModule
 from lightning_calc.training.optimization import Optimization
-
-QUIET = ("--wandb.mode", "disabled")
-KILLER = """
-import os, signal, pytorch_lightning as pl
-class Kill(pl.Callback):
-    def __init__(self, step: int):
-        self.step = step
-    def on_train_batch_start(self, trainer, *_):
-        if trainer.global_step == self.step:
-            os.kill(os.getpid(), signal.SIGKILL)
-"""
-
-
-def metric_rows(folder):
-    with (folder / "metrics.csv").open() as file:
-        return [{k: float(v) for k, v in row.items() if v} for row in csv.DictReader(file)]
 
 
 def losses(folder):
@@ -106,10 +89,8 @@ def test_scores_count_every_problem():
 # An epoch has 13 steps: the last checkpoint is within one, at a validation, and at an epoch's end.
 @pytest.mark.parametrize("saved", [17, 10, 13])
 def test_a_killed_fit_resumes_to_the_same_weights(tiny_config, tiny_run, tmp_path, saved):
-    (tmp_path / "killer.py").write_text(KILLER)
-    kill = json.dumps({"class_path": "killer.Kill", "init_args": {"step": saved + 2}})
     fit = ["fit", "--config", tiny_config, "--run_dir", "run", "--checkpoint_every", str(saved), *QUIET]
-    process = subprocess.run([sys.executable, "-m", "lightning_calc", *fit, f"--trainer.callbacks+={kill}"])
+    process = subprocess.run([sys.executable, "-m", "lightning_calc", *fit, spy(kill_at=saved + 2)])
     assert process.returncode == -9
     assert torch.load("run/checkpoints/last.ckpt")["global_step"] == saved
     assert run("fit", "--ckpt_path", "run/checkpoints/last.ckpt") == 0
@@ -194,7 +175,7 @@ def test_other_settings_train(tiny_config, tmp_path, flags):
 
 def test_the_articles_full_size_recipe_takes_steps():
     sizes = ["--train=6", "--validation=2", "--test=2", "--workers=1"]
-    assert data_gen(["probability-article", *sizes]) == 0
+    assert data_gen(["probability-paper", *sizes]) == 0
     short = ["--trainer.max_steps=2", "--trainer.val_check_interval=2", "--trainer.log_every_n_steps=1"]
     small = ["--data.batch_size=2", "--model.decoding.max_tokens=3", "--trainer.enable_checkpointing=false"]
     assert run("fit", "--config", "paper/probability", "--run_dir=run", *short, *small, *QUIET) == 0

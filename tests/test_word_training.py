@@ -6,8 +6,7 @@ from random import Random
 import pytest
 import torch
 import yaml
-from conftest import json_lines, run, same_weights
-from test_training import QUIET, metric_rows
+from conftest import QUIET, json_lines, metric_rows, run, same_weights
 
 from data_gen.word_problems import WordProblems
 from lightning_calc import InputError, Solver

@@ -16,7 +16,8 @@ from lightning_calc.text.tokenizer import split_words
 _MANNER = re.compile(r" ?\b(?:without|no) replac(?:ement|ing)\b")
 _BRACES = re.compile(r"\{ (?:[a-z] : \d+ , )*[a-z] : \d+ \}")
 _STRING = re.compile(
-    r"\b(?:from|out of|a bag of|contains|containing|holds|has)(?: (?:the|a) (?:letters|bag|string|word|set))? "
+    r"\b(?:from|out of|a bag of|contains|containing|holds|has)"
+    r"(?: (?:the|a) (?:letters|bag|string|word|set))? "
     r"(?!(?:the|a) (?:letters|bag|box|string|word|set)\b|containing\b|of\b)\"? ?([a-z]+)\b"
 )
 _SEQUENCE = re.compile(r"\bsequence (?:\" )?([a-z]+)\b")

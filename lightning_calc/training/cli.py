@@ -20,7 +20,7 @@ from pytorch_lightning.utilities.exceptions import MisconfigurationException
 
 from lightning_calc.errors import InputError
 from lightning_calc.files import write_text
-from lightning_calc.training import runs
+from lightning_calc.training import processes, runs
 from lightning_calc.training.checkpoints import LastAndBest, WholeFileIO
 from lightning_calc.training.datamodule import ProblemData
 from lightning_calc.training.loggers import Wandb, make_loggers
@@ -30,6 +30,7 @@ from lightning_calc.training.reinforce import Reinforce, Reinforcement
 from lightning_calc.training.reporting import Predictions, Progress, Throughput
 
 _TRAINER_DEFAULTS = {
+    "devices": 1,  # more would multiply the recipe's batch size
     "use_distributed_sampler": False,  # the loaders share the data out themselves
     "num_sanity_val_steps": 0,
     "enable_model_summary": False,
@@ -168,11 +169,12 @@ class _CLI(LightningCLI):
             kwargs["logger"] = make_loggers(self.folder, config.wandb, self.start.step)
             callbacks.append(WandbMedia(self.folder, config.wandb))
         plugins = [*_as_list(given.plugins), WholeFileIO()]
+        kwargs |= processes.hardware(given.accelerator, given.precision)
         trainer = super().instantiate_trainer(
             default_root_dir=self.folder, callbacks=callbacks, plugins=plugins, **kwargs
         )
-        self.folder.mkdir(parents=True, exist_ok=True)
         if trainer.is_global_zero:
+            self.folder.mkdir(parents=True, exist_ok=True)
             print(f"Run folder: {self.folder}", flush=True)
         return trainer
 

@@ -30,6 +30,8 @@ def crossval(arguments: list[str]) -> None:
     args, rest = parser.parse_known_args(arguments)
     options = [*(f"--config={name}" for name in args.config), *rest]
     config = cli.parsed(options)
+    if (config["trainer"]["devices"], config["trainer"]["num_nodes"]) != (1, 1):
+        raise InputError("crossval takes one device; to use more, start several and give each its --folds")
     folder = (args.run_dir or Path("runs", config["name"])).expanduser()
     data = ProblemData(**config["data"] | {"columns": Columns(**config["data"]["columns"]), "fold": 0})
     folds = sorted(int(name[4:]) for name in data.splits if name.startswith("fold") and name[4:].isdecimal())

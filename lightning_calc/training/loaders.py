@@ -59,18 +59,22 @@ class TrainingLoader:
 
 
 class EvaluationLoader:
-    """Every problem exactly once. Unlike DistributedSampler it never pads, so scores stay exact."""
+    """Every problem exactly once, and in the batches that one process would have, so that scores are equal.
+
+    The processes take batches in turn. They must take equally many, so a last one may be empty.
+    """
 
     def __init__(self, problems: Problems, batch_size: int, share: Share) -> None:
-        self.problems, self.batch_size = problems, batch_size
-        self.own = range(share.rank, len(problems), share.processes)
+        self.problems, self.batch_size, self.share = problems, batch_size, share
 
     def __len__(self) -> int:
-        return -(-len(self.own) // self.batch_size)
+        return -(-len(self.problems) // (self.batch_size * self.share.processes))
 
     def __iter__(self) -> Iterator[list[Problem]]:
-        for start in range(0, len(self.own), self.batch_size):
-            yield self.problems.take(self.own[start : start + self.batch_size])
+        for turn in range(len(self)):
+            start = (turn * self.share.processes + self.share.rank) * self.batch_size
+            rows = range(start, min(start + self.batch_size, len(self.problems)))
+            yield self.problems.take(rows) if rows else []
 
 
 def _length(problem: Problem) -> int:

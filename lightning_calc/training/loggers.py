@@ -9,9 +9,9 @@ from typing import Any, Literal
 from urllib.parse import urlsplit
 
 from pytorch_lightning.loggers import CSVLogger, Logger, WandbLogger
-from pytorch_lightning.utilities import rank_zero_only
 
 from lightning_calc.errors import InputError
+from lightning_calc.training import processes
 
 _USERS_DATA_DIR = os.environ.get("WANDB_DATA_DIR")
 
@@ -39,12 +39,13 @@ class Wandb:
 
 def make_loggers(folder: Path, settings: Wandb, resumed_step: int) -> list[Logger]:
     dashboard, table = make_wandb_logger(folder, settings), CSVLogger(folder, name="", version="")
-    _keep_earlier_rows(table, folder / "metrics.csv", resumed_step)
+    if processes.is_first():
+        _keep_earlier_rows(table, folder / "metrics.csv", resumed_step)
     return [dashboard, table]
 
 
 def make_wandb_logger(folder: Path, settings: Wandb) -> WandbLogger:
-    mode = wandb_mode(settings.mode)
+    mode = wandb_mode(settings.mode) if processes.is_first() else "disabled"
     # Tables wait here until they are synced.
     os.environ["WANDB_DATA_DIR"] = _USERS_DATA_DIR or str(folder.absolute() / "wandb")
     if mode in ("offline", "disabled"):
@@ -83,7 +84,6 @@ def _logged_in() -> bool:
     return False
 
 
-@rank_zero_only
 def _keep_earlier_rows(table: CSVLogger, path: Path, resumed_step: int) -> None:
     """CSVLogger starts by deleting its file. Rows past the checkpoint go, as they will be logged again."""
     if not resumed_step or not path.exists():

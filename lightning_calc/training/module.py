@@ -19,6 +19,7 @@ from lightning_calc.model.transformer import Transformer
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import encode_steps
 from lightning_calc.text.tokenizer import Units
+from lightning_calc.training import processes
 from lightning_calc.training.building import new_network
 from lightning_calc.training.datamodule import ProblemData
 from lightning_calc.training.metrics import Prediction, Scores, judge
@@ -114,6 +115,10 @@ class CalcModule(pl.LightningModule):
 
     def configure_optimizers(self) -> torch.optim.Optimizer:
         return self.optimization.build(self.network)
+
+    def on_train_start(self) -> None:
+        if len(set(steps := processes.gathered(self.global_step))) > 1:
+            raise InputError(f"the processes start from the steps {steps}; all must read the same checkpoint")
 
     def on_train_batch_start(self, batch: list[Problem], batch_idx: int) -> None:
         # Checkpoints hold no random state. Reseeding makes a resumed run's dropout repeat exactly.

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 import pytorch_lightning as pl
-import torch.distributed
 from pytorch_lightning.callbacks.progress.tqdm_progress import Tqdm, TQDMProgressBar
 from pytorch_lightning.loggers import WandbLogger
 
 from lightning_calc.files import write_json, write_text
+from lightning_calc.training import processes
 from lightning_calc.training.metrics import Prediction
 
 _TABLE_COLUMNS = ["set", "question", "steps", "answer", "gold_answer", "correct", "status", "confidence"]
@@ -67,7 +67,7 @@ class Predictions(pl.Callback):
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._rows: list[Prediction] = []
+        self._batches: list[list[Prediction]] = []
         self._table = ""
 
     def teardown(self, trainer: pl.Trainer, module: pl.LightningModule, stage: str) -> None:
@@ -77,7 +77,7 @@ class Predictions(pl.Callback):
     def _collect(
         self, trainer: pl.Trainer, module: pl.LightningModule, outputs: Any, *_: Any, **__: Any
     ) -> None:
-        self._rows += outputs
+        self._batches.append(outputs)
 
     on_validation_batch_end = on_test_batch_end = on_predict_batch_end = _collect  # type: ignore[assignment]
 
@@ -91,7 +91,8 @@ class Predictions(pl.Callback):
         self._write(trainer, "predict")
 
     def _write(self, trainer: pl.Trainer, stage: str) -> None:
-        rows, self._rows = _gathered(self._rows), []
+        turns, self._batches = zip(*processes.gathered(self._batches), strict=True), []
+        rows = [row for turn in turns for batch in turn for row in batch]
         if trainer.sanity_checking or not trainer.is_global_zero:
             return
         write_text(self.folder / "predictions.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
@@ -128,14 +129,6 @@ def _by_step(rows: list[Prediction]) -> list[str]:
     lines = ["", f"Wrong answers by their first wrong step: {counts or 'none'}"]
     lines.append(f"Right answers by wrong steps: {len(departing) - wrong.total()}")
     return lines if any(row["gold_steps"] for row in rows) else []
-
-
-def _gathered(rows: list[Prediction]) -> list[Prediction]:
-    if not torch.distributed.is_available() or not torch.distributed.is_initialized():
-        return rows
-    shares: list[list[Prediction]] = [[] for _ in range(torch.distributed.get_world_size())]
-    torch.distributed.all_gather_object(shares, rows)
-    return [row for share in shares for row in share]
 
 
 def _sample(rows: list[Prediction]) -> list[list[Any]]:

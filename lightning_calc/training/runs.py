@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import os
 import time
 from dataclasses import dataclass
 from itertools import count
@@ -11,11 +10,9 @@ from typing import Any
 
 from lightning_calc.errors import InputError
 from lightning_calc.inference import storage
-from lightning_calc.training import recipes
+from lightning_calc.training import processes, recipes
 
 CONFIG_KEY = "lightning_calc_config"
-
-_FOLDER_VARIABLE = "LIGHTNING_CALC_RUN_DIR"  # tells the processes that Lightning starts where rank 0 writes
 
 
 @dataclass(frozen=True)
@@ -43,6 +40,7 @@ def prepare(command: str, arguments: list[str]) -> Start:
     for config in map(recipes.read, peek.parse_known_args(resolved)[0].config):
         peek.set_defaults(**{key: str(config[key]) for key in ("ckpt_path", "run_dir") if config.get(key)})
     given, _ = peek.parse_known_args(resolved)
+    resolved += processes.launcher_arguments()
     path = _checkpoint(command, given.ckpt_path, given.run_dir)
     if path is None:
         return Start(resolved)
@@ -53,9 +51,7 @@ def prepare(command: str, arguments: list[str]) -> Start:
 
 
 def folder(command: str, name: str, asked: str | None, root: str | Path | None, start: Start) -> Path:
-    """A new folder, except that a resumed fit carries on in its own."""
-    if int(os.environ.get("LOCAL_RANK", 0)) and _FOLDER_VARIABLE in os.environ:
-        return Path(os.environ[_FOLDER_VARIABLE])
+    """A new folder, except that a resumed fit carries on in its own. Only rank 0 makes it."""
     resumed = start.checkpoint if command == "fit" else None
     own = resumed.parents[1] if resumed and (resumed.parents[1] / "config.yaml").exists() else None
     if asked:
@@ -67,8 +63,8 @@ def folder(command: str, name: str, asked: str | None, root: str | Path | None, 
         path = own
     else:
         kind = "" if command == "fit" else f"-{command}"
-        path = _claim(Path(root or "runs", f"{name}{kind}-{time.strftime('%Y%m%d-%H%M%S')}"))
-    os.environ[_FOLDER_VARIABLE] = str(path)
+        path = Path(root or "runs", f"{name}{kind}-{time.strftime('%Y%m%d-%H%M%S')}")
+        return _claim(path) if processes.is_first() else path
     return path
 
 
@@ -112,4 +108,6 @@ def _inherited(command: str, checkpoint: dict[str, Any]) -> dict[str, Any]:
 
 
 def _is_plain(key: str, value: object) -> bool:
-    return isinstance(value, int | float) or (key in ("precision", "max_time") and isinstance(value, str))
+    return isinstance(value, int | float | None) or (
+        key in ("precision", "max_time") and isinstance(value, str)
+    )

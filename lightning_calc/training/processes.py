@@ -1,0 +1,47 @@
+"""Which device a run takes, and how its processes were launched."""
+
+import os
+from typing import Any, TypeVar
+
+import torch
+import torch.distributed
+from pytorch_lightning.plugins.environments import SLURMEnvironment, TorchElasticEnvironment
+
+_Value = TypeVar("_Value")
+
+
+def launcher_arguments() -> list[str]:
+    """The trainer's `devices` and `num_nodes`, where torchrun or srun has fixed them."""
+    if TorchElasticEnvironment.detect():
+        processes, nodes = int(os.environ["WORLD_SIZE"]), int(os.environ["GROUP_WORLD_SIZE"])
+    elif SLURMEnvironment.detect() and int(os.environ["SLURM_NTASKS"]) > 1:
+        processes, nodes = int(os.environ["SLURM_NTASKS"]), int(os.environ.get("SLURM_NNODES", 1))
+    else:
+        return []
+    return [f"--trainer.devices={processes // nodes}", f"--trainer.num_nodes={nodes}"]
+
+
+def is_first() -> bool:
+    """Whether this is rank 0, which alone writes. Lightning knows only once there is a trainer."""
+    return not any(
+        int(os.environ.get(key) or 0) for key in ("RANK", "LOCAL_RANK", "NODE_RANK", "SLURM_PROCID")
+    )
+
+
+def gathered(value: _Value) -> list[_Value]:
+    """Each process's value, by rank. All of them must call this."""
+    if not torch.distributed.is_available() or not torch.distributed.is_initialized():
+        return [value]
+    values = [value] * torch.distributed.get_world_size()
+    torch.distributed.all_gather_object(values, value)
+    return values
+
+
+def hardware(accelerator: Any, precision: Any) -> dict[str, Any]:
+    """Fills in what the user left open: a CUDA GPU if there is one, with bfloat16 if it has that."""
+    if accelerator == "auto":
+        accelerator = "cuda" if torch.cuda.is_available() else "cpu"
+    on_gpu = accelerator in ("cuda", "gpu") and torch.cuda.is_available()
+    if precision is None and on_gpu and torch.cuda.is_bf16_supported(including_emulation=False):
+        precision = "bf16-mixed"
+    return {"accelerator": accelerator, "precision": precision}

@@ -1,0 +1,134 @@
+"""Two CPU processes, started by Lightning, by torchrun as two nodes, and with the variables of srun."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import torch
+from conftest import QUIET, metric_rows, run, same_weights, spy, weights
+
+from lightning_calc.inference import storage
+from lightning_calc.training import processes
+
+# Cross-entropy takes 6 steps, which are one epoch, and REINFORCE the other 4.
+OPTIONS = (
+    "--trainer.max_steps=10 --trainer.val_check_interval=5 --trainer.log_every_n_steps=1 --checkpoint_every=7"
+    " --data.train_limit=96 --reinforce.after_steps=6 --reinforce.source=policy --reinforce.lr=0.003"
+    " --model.init_from=probability --wandb.attention_maps=0"
+).split()
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return str(probe.getsockname()[1])
+
+
+def launch(*nodes):
+    """Each node is its folder, its arguments to Python and its variables. Returns their exit statuses."""
+    loopback = {"MASTER_ADDR": "127.0.0.1", "GLOO_SOCKET_IFNAME": socket.if_indextoname(1)}
+    started = []
+    try:
+        for folder, arguments, variables in nodes:
+            Path(folder).mkdir(exist_ok=True)
+            command, environment = [sys.executable, *map(str, arguments)], os.environ | loopback | variables
+            started.append(subprocess.Popen(command, cwd=folder, env=environment))
+        return [process.wait(timeout=600) for process in started]
+    finally:
+        for process in started:
+            process.terminate()
+
+
+def torchrun(*arguments, folders=(".", ".")):
+    place = ["--nnodes=2", "--nproc-per-node=1", "--master-addr=127.0.0.1", f"--master-port={free_port()}"]
+    start = ["-m", "torch.distributed.run", *place]
+    return launch(
+        *(
+            (folder, [*start, f"--node-rank={rank}", "-m", "lightning_calc", *arguments], {})
+            for rank, folder in enumerate(folders)
+        )
+    )
+
+
+def srun(*arguments, folders=(".", ".")):
+    job = {"SLURM_NTASKS": "2", "SLURM_NNODES": "2", "SLURM_LOCALID": "0", "MASTER_PORT": free_port()}
+    return launch(
+        *(
+            (folder, ["-m", "lightning_calc", *arguments], job | {"SLURM_PROCID": n, "SLURM_NODEID": n})
+            for n, folder in zip("01", folders, strict=True)
+        )
+    )
+
+
+@pytest.fixture(scope="module")
+def fit(tiny_data):
+    """It starts from the bundled model, since a random one would earn no reward."""
+    data = [f"--data.path={tiny_data}", "--data.batch_size=8", "--model.architecture.dropout=0.1"]
+    return ["fit", "--config=quickstart", *data, "--model.decoding.max_tokens=70", *OPTIONS]
+
+
+@pytest.fixture(scope="module")
+def unbroken(fit, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("unbroken")
+    arguments = ["-m", "lightning_calc", *fit, "--trainer.devices=2", spy(out=str(folder))]
+    assert launch((folder, arguments, {})) == [0]
+    [run_folder] = folder.glob("runs/*")
+    return run_folder
+
+
+def test_ranks_see_different_data_and_hold_equal_weights(unbroken):
+    first, second = (unbroken.parents[1] / f"rank{rank}.pt" for rank in (0, 1))
+    epoch = [question for rank in (first, second) for question in torch.load(rank)["questions"][:48]]
+    assert len(set(epoch)) == 96
+    assert same_weights(first, second) and same_weights(first, unbroken / "checkpoints/last.ckpt")
+    before = storage.load("probability").network.embedding.weight
+    assert not torch.equal(weights(first)["network.embedding.weight"], before)
+    rows = metric_rows(unbroken)
+    assert [row["step"] for row in rows if "train/loss" in row] == [0, 1, 2, 3, 4, 5]
+    assert [row["step"] for row in rows if "rl/loss" in row] == [6, 7, 8, 9]
+    assert any(row.get("rl/loss") for row in rows)
+    assert len(list(unbroken.glob("wandb/offline-run-*"))) == 1
+
+
+def test_a_run_on_two_nodes_resumes_after_one_is_killed(fit, unbroken):
+    arguments = [*fit, "--run_dir=run", "--ckpt_path=last", *QUIET]
+    assert all(torchrun(*arguments, spy(kill_at=8)))
+    assert torch.load("run/checkpoints/last.ckpt")["global_step"] == 7
+    assert srun(*arguments) == [0, 0]
+    assert same_weights("run/checkpoints/last.ckpt", unbroken / "checkpoints/last.ckpt")
+
+
+def test_odd_test_sets_score_as_in_one_process_and_only_rank_0_writes(unbroken):
+    arguments = ["test", f"--ckpt_path={unbroken}", "--data.eval_batch_size=3"]  # sets of 3 and 4
+    assert run(*arguments, "--run_dir=alone", *QUIET) == 0
+    assert torchrun(*arguments, folders=("first", "second")) == [0, 0]
+    [together] = Path("first").glob("runs/*")
+    assert not list(Path("second").iterdir())
+    for name in ("results.json", "predictions.jsonl"):
+        assert (together / name).read_text() == Path("alone", name).read_text()
+    assert json.loads((together / "results.json").read_text())["test/accuracy"] > 0
+
+
+def test_crossval_refuses_several_devices(capsys):
+    assert run("crossval", "--config=dolphin", "--trainer.devices=2") == 1
+    assert "--folds" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("gpu", "bf16", "asked", "chosen"),
+    [
+        (False, False, ("auto", None), ("cpu", None)),
+        (True, True, ("auto", None), ("cuda", "bf16-mixed")),
+        (True, False, ("auto", None), ("cuda", None)),
+        (True, True, ("auto", "32-true"), ("cuda", "32-true")),
+        (True, True, ("cpu", None), ("cpu", None)),
+    ],
+)
+def test_a_gpu_and_bf16_are_picked_where_there_are_any(monkeypatch, gpu, bf16, asked, chosen):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: gpu)
+    monkeypatch.setattr(torch.cuda, "is_bf16_supported", lambda including_emulation: bf16)
+    assert tuple(processes.hardware(*asked).values()) == chosen
