@@ -2,10 +2,9 @@
 
 import hashlib
 import string
-from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from itertools import pairwise
 from math import factorial, perm, prod
 from random import Random
@@ -30,15 +29,15 @@ DEEPMIND = Limits()
 WIDE = Limits((1, 2, 2, 2, 2, 3, 3, 4, 7, 8), total=40, per_distinct=40, trivial=0.5, absent=0.3)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Draw:
     bag: dict[str, int]
     letters: str  # the wanted letters
     ordered: bool  # whether they must come in that order
 
-    @property
-    def wanted(self) -> Counter[str]:
-        return Counter(self.letters)
+    @cached_property
+    def wanted(self) -> dict[str, int]:
+        return {letter: self.letters.count(letter) for letter in self.letters}
 
     @property
     def orders(self) -> int:
@@ -47,7 +46,7 @@ class Draw:
             return 1
         return factorial(len(self.letters)) // prod(map(factorial, self.wanted.values()))
 
-    @property
+    @cached_property
     def probability(self) -> Fraction:
         ways = prod(perm(self.bag.get(letter, 0), count) for letter, count in self.wanted.items())
         return Fraction(self.orders * ways, perm(sum(self.bag.values()), len(self.letters)))

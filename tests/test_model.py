@@ -10,6 +10,7 @@ from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.batch import Questions, Targets
 from lightning_calc.model.loss import masked_cross_entropy
 from lightning_calc.model.search import search
+from lightning_calc.model.stepping import Stepper
 from lightning_calc.model.transformer import Transformer
 from lightning_calc.symbolic.calculator import calculate
 from lightning_calc.symbolic.errors import CalculatorError
@@ -29,6 +30,8 @@ SOURCES = [Source([A, B, B], [0, 1, 1]), Source([B], [0]), Source([A] * 5, [0, 0
 def network(request):
     torch.manual_seed(1)
     network = Transformer(request.param, VOCABULARY).eval()
+    for norm in (m for m in network.modules() if isinstance(m, torch.nn.LayerNorm)):
+        norm.weight.data += 0.1 * torch.randn(16)  # so that one cannot stand in for another
     network.embedding.weight.data *= 0.3  # a flat distribution, so that beams are reordered
     return network
 
@@ -51,8 +54,9 @@ def read(network, sources):
 
 def uncached(network, direction, source, ids):
     """Log-probabilities after each of START and `ids`, from one whole pass."""
-    cache = network.start(direction, read(network, [source]))
-    return network.decode(direction, torch.tensor([[START, *ids]]), cache)[0].log_softmax(-1)
+    return network.decode(direction, torch.tensor([[START, *ids]]), read(network, [source]))[0].log_softmax(
+        -1
+    )
 
 
 def score(network, direction, source, target):
@@ -76,12 +80,13 @@ def every_target(limit, ids=(), chosen=()):
             yield from every_target(limit, longer, marks)
 
 
+@torch.no_grad()
 def test_cached_equals_uncached(network, direction):
     ids = torch.tensor([[START, A, B, CALL, A, NEWLINE]] * 3)
     memory = read(network, SOURCES)
-    whole = network.decode(direction, ids, network.start(direction, memory))
-    cache = network.start(direction, memory)
-    stepwise = torch.cat([network.decode(direction, column, cache) for column in ids.split(1, 1)], 1)
+    whole = network.decode(direction, ids, memory)
+    stepper = Stepper(network, direction, memory, 1, 6)
+    stepwise = torch.stack([stepper.step(column) for column in ids.T], 1)
     torch.testing.assert_close(stepwise, whole)
 
 
@@ -191,7 +196,7 @@ def test_a_trained_network_gets_results_and_failures_from_the_calculator():
         inputs = targets.inputs.clone()
         results = ~targets.chosen[:, :-1] & (inputs[:, 1:] > NEWLINE)
         inputs[:, 1:][results] = torch.randint(NEWLINE + 1, len(tokenizer.tokens), (int(results.sum()),))
-        logits = network.decode(direction, inputs, network.start(direction, reasoner.read("abc")))
+        logits = network.decode(direction, inputs, reasoner.read("abc"))
         optimizer.zero_grad()
         masked_cross_entropy(logits, targets).backward()
         optimizer.step()

@@ -67,13 +67,12 @@ def _record(reasoner: Reasoner, question: str, target: Target, direction: Direct
             layer = sum(name.startswith("layer") for name in views) + 1
             views[f"layer {layer}"] = module.weights(*inputs).mean(1)
         elif isinstance(module, Pointer):
-            views["pointer"] = module.scores(*inputs).softmax(-1)
+            views["pointer"] = module.scores(*inputs[:3]).softmax(-1)
         elif isinstance(module, CopyHead):
             views["copy head"] = module.weights(*inputs)
 
     with ExitStack() as hooks:
         for module in network.decoders[direction].modules():
             hooks.enter_context(module.register_forward_hook(keep))
-        cache = network.start(direction, reasoner.read([question]))
-        network.decode(direction, Targets.pad([target], network.device).inputs, cache)
+        network.decode(direction, Targets.pad([target], network.device).inputs, reasoner.read([question]))
     return {name: view[0].float().cpu() for name, view in views.items()}

@@ -22,7 +22,7 @@ from lightning_calc.text import marks, slots
 from lightning_calc.text.problem import Problem, Step, final_value, question_fault
 from lightning_calc.text.scope import Scope
 from lightning_calc.text.targets import Direction, decode_steps, encode_result, encode_steps
-from lightning_calc.text.tokenizer import Tokenizer
+from lightning_calc.text.tokenizer import NEWLINE, Tokenizer
 
 MAX_BEAM = 1000
 
@@ -90,11 +90,11 @@ class Reasoner:
             targets = Targets.pad(
                 [encode_steps(self.tokenizer, s, direction) for s in solutions], network.device
             )
-            logits = network.decode(direction, targets.inputs, network.start(direction, memory))
+            logits = network.decode(direction, targets.inputs, memory)
             losses[direction] = masked_cross_entropy(logits, targets, smoothing)
         return losses
 
-    @torch.no_grad()
+    @torch.inference_mode()
     def solve(self, questions: Sequence[str]) -> list[Verdict]:
         """A question that has a fault gets a candidate with the status `refused`."""
         asked = [question for question in dict.fromkeys(questions) if not self.fault(question)]
@@ -135,7 +135,9 @@ class Reasoner:
         return search(network, direction, memory, tool, settings.beam, settings.max_tokens, grammar)
 
     def _call(self, direction: Direction, ids: list[int]) -> list[int]:
-        *earlier, last = decode_steps(self.tokenizer, ids, direction)
+        start = len(ids) - [*ids[::-1], NEWLINE].index(NEWLINE)
+        [last] = decode_steps(self.tokenizer, ids[start:], direction)
+        earlier = decode_steps(self.tokenizer, ids[:start], direction) if "#" in last.text else []
         results = [Fraction(step.result) for step in earlier if step.result]
         value = calculate(marks.expression_of(last.text), results)
         return encode_result(self.tokenizer, marks.result_text(last.text, value))

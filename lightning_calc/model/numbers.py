@@ -53,15 +53,14 @@ class Pointer(nn.Module):
         super().__init__()
         self.query = nn.Linear(width, width, bias=False)
 
-    def scores(self, x: Tensor, states: Tensor, visible: Tensor, values: Tensor) -> Tensor:
+    def scores(self, x: Tensor, states: Tensor, unpointable: Tensor) -> Tensor:
         """[rows, T, width] -> [B, rows of a question * T, S]"""
         queries = self.query(x).view(states.size(0), -1, x.size(-1)) * x.size(-1) ** -0.5
-        pointable = visible[:, 0] & values.any(-1)[:, None]
-        return (queries @ states.mT).float().masked_fill(~pointable, -1e4)
+        return queries.bmm(states.mT).float().masked_fill(unpointable, -1e4)
 
-    def forward(self, x: Tensor, states: Tensor, visible: Tensor, values: Tensor) -> Tensor:
+    def forward(self, x: Tensor, states: Tensor, unpointable: Tensor, values: Tensor) -> Tensor:
         """[rows, T, width] -> logits [rows, T, numbers]"""
-        scores = self.scores(x, states, visible, values)
+        scores = self.scores(x, states, unpointable)
         peak = scores.amax(-1, keepdim=True).detach()
-        logits = (((scores - peak).exp() @ values).float() + 1e-12).log() + peak
-        return logits.view(*x.shape[:2], -1)
+        logits = ((scores - peak).exp().bmm(values).float() + 1e-12).log() + peak
+        return logits.view(*x.shape[:-1], -1)

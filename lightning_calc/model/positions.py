@@ -14,7 +14,7 @@ def sinusoids(positions: Tensor, width: int) -> Tensor:
 
 
 def rotations(positions: Tensor, head_size: int) -> Tensor:
-    """[B, T] -> complex [B, T, 1, head_size / 2]. Half of each head stays still, to match content."""
+    """[..., T] -> complex [..., T, 1, head_size / 2]. Half of each head stays still, to match content."""
     share = torch.arange(head_size // 2, device=positions.device) / (head_size / 4)
     angles = positions[..., None, None] * torch.where(share < 1, _ROTARY_BASE**-share, 0.0)
     return torch.polar(torch.ones_like(angles), angles)

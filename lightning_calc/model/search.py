@@ -8,9 +8,11 @@ when the beam is reordered.
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor
 
+from lightning_calc.model.stepping import Stepper
 from lightning_calc.model.transformer import Memory, Transformer
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.text.targets import Direction, Target
@@ -22,6 +24,7 @@ Tool = Callable[[list[int]], list[int]]
 Constraint = Callable[[Tensor], Tensor]
 
 _DEAD = float("-inf")
+_SHRINK_AT = 0.8  # finished questions leave the batch together, since that copies the cache
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Hypothesis:
     status: str  # "ok", "unfinished" or the kind of the calculator's error
 
 
-@torch.no_grad()
+@torch.inference_mode()
 def search(
     network: Transformer,
     direction: Direction,
@@ -46,66 +49,71 @@ def search(
 
     With `sample`, they are instead `beam` independent samples.
     """
-    beams = _Beams(memory.states.size(0), beam, max_tokens, sample, network.device)
-    cache = network.start(direction, memory)
-    last = beams.tokens.new_full((beams.scores.numel(),), START)
-    banned = [PAD, UNKNOWN, START] + ([] if tool else [CALL])
+    device, beams = network.device, _Beams(len(memory.states), beam, max_tokens, sample)
+    stepper = Stepper(network, direction, memory, beam, max_tokens)
+    last = np.full(len(beams.tokens), START)
+    banned = np.array([PAD, UNKNOWN, START] + ([] if tool else [CALL]))
     for time in range(max_tokens):
-        log_probs = network.decode(direction, last[:, None], cache)[:, 0].float().log_softmax(dim=-1)
-        log_probs[:, banned] = _DEAD
+        log_probs = stepper.step(_tensor(last, device)).log_softmax(-1, torch.float32)
         if constraint:
-            log_probs.masked_fill_(~constraint(beams.tokens[:, :time]), _DEAD)
-        parents = beams.extend(log_probs, time)
+            log_probs = log_probs.where(constraint(_tensor(beams.tokens[:, :time], device)), _DEAD)
+        choices = log_probs.cpu().numpy()
+        choices[:, banned] = _DEAD
+        parents = beams.extend(choices, time)
+        if len(moved := (parents != np.arange(len(parents))).nonzero()[0]):
+            stepper.copy_rows(_tensor(parents[moved], device), _tensor(moved, device))
         beams.settle(time, tool)
-        searching = beams.searching()
-        if not searching:
+        if not len(searching := beams.searching()):
             break
-        some_left = len(searching) < len(beams.questions)
-        if some_left:
-            kept = torch.tensor(searching, device=network.device)
-            parents = parents[beams.keep(kept)]
-            cache.select_questions(kept)
-        if some_left or (beam > 1 and not sample):
-            cache.select_rows(parents)
+        if len(searching) <= _SHRINK_AT * len(beams.questions):
+            stepper.keep(_tensor(searching, device), _tensor(beams.keep(searching), device))
         last = beams.tokens[:, time]
     return beams.finished
 
 
-class _Beams:
-    """`width` consecutive rows for each question that is still being searched."""
+def _tensor(array: np.ndarray, device: torch.device) -> Tensor:
+    return torch.from_numpy(array).to(device)
 
-    def __init__(
-        self, questions: int, width: int, max_tokens: int, sample: bool, device: torch.device
-    ) -> None:
+
+class _Beams:
+    """`width` consecutive rows for each question in the batch. On arrays this small NumPy is the faster."""
+
+    def __init__(self, questions: int, width: int, max_tokens: int, sample: bool) -> None:
         self.width, self.sample = width, sample
-        self.questions = list(range(questions))
         self.finished: list[list[Hypothesis]] = [[] for _ in range(questions)]
-        self.tokens = torch.full((questions * width, max_tokens), PAD, device=device)
-        self.chosen = torch.ones_like(self.tokens, dtype=torch.bool)
-        self.scores = torch.full((questions, width), _DEAD, device=device)
+        self.questions = np.arange(questions)
+        self.bars = np.full(questions, _DEAD)  # the score to beat, once a question has `width` hypotheses
+        self.tokens = np.full((questions * width, max_tokens), PAD, dtype=np.int64)
+        self.chosen = np.ones_like(self.tokens, dtype=bool)
+        self.scores = np.full((questions, width), _DEAD, dtype=np.float32)
         self.scores[:, : width if sample else 1] = 0  # the rows start alike, so in a beam only one may grow
 
-    def extend(self, log_probs: Tensor, time: int) -> Tensor:
+    def extend(self, log_probs: np.ndarray, time: int) -> np.ndarray:
         """Keeps each question's best continuations, and returns the row that each came from."""
-        forced = torch.full_like(log_probs, _DEAD).scatter_(1, self.tokens[:, time, None], 0.0)
-        log_probs = torch.where(self.chosen[:, time, None], log_probs, forced)
-        totals = (self.scores.view(-1, 1) + log_probs).view(len(self.questions), -1)
-        if self.sample:
-            drawn = torch.multinomial(log_probs.softmax(dim=-1), 1).view(-1, self.width)
-            best = drawn + log_probs.size(1) * torch.arange(self.width, device=drawn.device)
-            self.scores = totals.gather(1, best)
+        if len(filling := (~self.chosen[:, time]).nonzero()[0]):
+            log_probs[filling] = _DEAD
+            log_probs[filling, self.tokens[filling, time]] = 0
+        if self.sample or self.width == 1:
+            parents = np.arange(len(log_probs))
+            tokens = _sampled(log_probs) if self.sample else log_probs.argmax(1)
+            self.scores += log_probs[parents, tokens].reshape(self.scores.shape)
         else:
-            self.scores, best = totals.topk(self.width)
-        parents = self._rows(torch.arange(len(best), device=best.device), best // log_probs.size(1))
-        self.tokens, self.chosen = self.tokens[parents], self.chosen[parents]
-        self.tokens[:, time] = best.flatten() % log_probs.size(1)
+            totals = (self.scores.reshape(-1, 1) + log_probs).reshape(len(self.scores), -1)
+            scores, best = (found.numpy() for found in torch.from_numpy(totals).topk(self.width))
+            places, tokens = np.divmod(best, log_probs.shape[1])
+            parents = self._rows(np.arange(len(best)), places)
+            order = _staying_put(parents)
+            parents, tokens = parents[order], tokens.ravel()[order]
+            self.scores = scores.ravel()[order].reshape(scores.shape)
+            self.tokens, self.chosen = self.tokens[parents], self.chosen[parents]
+        self.tokens[:, time] = tokens
         return parents
 
     def settle(self, time: int, tool: Tool | None) -> None:
         """Acts on the rows that have just ended, called the calculator or run out of room."""
-        last, room = self.tokens[:, time], self.tokens.size(1) - time - 1
-        due = (self.scores.flatten() > _DEAD) & ((last == END) | (last == CALL) | (room == 0))
-        for row in due.nonzero().flatten().tolist():
+        last, room = self.tokens[:, time], self.tokens.shape[1] - time - 1
+        due = (self.scores.ravel() > _DEAD) & ((last == END) | (last == CALL) if room else True)
+        for row in due.nonzero()[0].tolist():
             ids = self.tokens[row, : time + 1].tolist()
             if ids[-1] == END or not room:
                 self._finish(row, ids, "ok" if ids[-1] == END else "unfinished")
@@ -117,31 +125,41 @@ class _Beams:
                 self._finish(row, ids, error.kind)
             else:
                 span = slice(time + 1, time + 1 + len(result))
-                self.tokens[row, span] = torch.tensor(result)
-                self.chosen[row, span] = False
+                self.tokens[row, span], self.chosen[row, span] = result, False
 
-    def searching(self) -> list[int]:
+    def searching(self) -> np.ndarray:
         """Scores only fall, so a question is done once no live row can enter its list of the best."""
-        best_live = self.scores.amax(dim=1).tolist()
-        found = (self.finished[question] for question in self.questions)
-        bars = (done[-1].score if len(done) == self.width else _DEAD for done in found)
-        return [i for i, (live, bar) in enumerate(zip(best_live, bars, strict=True)) if live > bar]
+        return (self.scores.max(1) > self.bars).nonzero()[0]
 
-    def keep(self, kept: Tensor) -> Tensor:
+    def keep(self, kept: np.ndarray) -> np.ndarray:
         """Drops all questions but `kept`, and returns the rows that stay."""
-        rows = self._rows(kept, torch.arange(self.width, device=kept.device))
-        self.questions = [self.questions[index] for index in kept.tolist()]
-        self.tokens, self.chosen, self.scores = (self.tokens[rows], self.chosen[rows], self.scores[kept])
+        rows = self._rows(kept, np.arange(self.width))
+        self.questions, self.bars, self.scores = self.questions[kept], self.bars[kept], self.scores[kept]
+        self.tokens, self.chosen = self.tokens[rows], self.chosen[rows]
         return rows
 
-    def _rows(self, questions: Tensor, places: Tensor) -> Tensor:
-        return (questions[:, None] * self.width + places).flatten()
+    def _rows(self, questions: np.ndarray, places: np.ndarray) -> np.ndarray:
+        return (questions[:, None] * self.width + places).ravel()
 
     def _finish(self, row: int, ids: list[int], status: str) -> None:
         question, place = divmod(row, self.width)
         target = Target(ids, self.chosen[row, : len(ids)].tolist())
         done = self.finished[self.questions[question]]
-        done.append(Hypothesis(target, self.scores[question, place].item(), status))
+        done.append(Hypothesis(target, self.scores.item(row), status))
         done.sort(key=lambda hypothesis: -hypothesis.score)
         del done[self.width :]
+        self.bars[question] = done[-1].score if len(done) == self.width else _DEAD
         self.scores[question, place] = _DEAD
+
+
+def _staying_put(parents: np.ndarray) -> np.ndarray:
+    """An order in which one child of each row keeps that row, so that its cache need not be copied."""
+    rows = np.arange(len(parents))
+    order = np.full_like(rows, -1)
+    order[parents] = rows
+    order[order < 0] = rows[order[parents] != rows]  # the other children take the rows that had none
+    return order
+
+
+def _sampled(log_probs: np.ndarray) -> np.ndarray:
+    return torch.multinomial(torch.from_numpy(log_probs).softmax(-1), 1)[:, 0].numpy()

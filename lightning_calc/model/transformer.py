@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import cast
 
 import torch
@@ -9,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import linear
 
 from lightning_calc.model.architecture import Architecture
-from lightning_calc.model.attention import CrossAttention, KeyValues, SelfAttention
+from lightning_calc.model.attention import CrossAttention, SelfAttention
 from lightning_calc.model.batch import Questions
 from lightning_calc.model.copying import CopyHead
 from lightning_calc.model.numbers import CountingHead, Pointer, ValueReader
@@ -28,28 +29,15 @@ class Memory:
     tokens: Tensor  # [B, S, width]: the encoder's input
     values: Tensor | None = None  # [B, S, numbers]: what a pointer writes when it points at a token
 
+    @cached_property
+    def unpointable(self) -> Tensor:
+        """[B, 1, S], true at padding and at tokens that stand for no number."""
+        assert self.values is not None
+        return ~(self.visible[:, 0] & (self.values.detach().amax(-1) > 0)[:, None])
+
     def select(self, questions: Tensor) -> "Memory":
         values = None if self.values is None else self.values[questions]
         return Memory(self.states[questions], self.visible[questions], self.tokens[questions], values)
-
-
-@dataclass
-class Cache:
-    """What a decoder keeps from one step of a search to the next, layer by layer."""
-
-    written: list[KeyValues]  # a row for each hypothesis
-    questions: list[KeyValues]  # a row for each question
-    memory: Memory
-    length: int = 0
-
-    def select_rows(self, rows: Tensor) -> None:
-        for layer in self.written:
-            layer.select(rows)
-
-    def select_questions(self, questions: Tensor) -> None:
-        self.memory = self.memory.select(questions)
-        for layer in self.questions:
-            layer.select(questions)
 
 
 class Residual(nn.Module):
@@ -95,12 +83,9 @@ class DecoderLayer(nn.Module):
         self.feedforward = FeedForward(shape)
         self.residuals = nn.ModuleList(Residual(shape) for _ in range(3))
 
-    def forward(
-        self, x: Tensor, rotation: Tensor | None, written: KeyValues, question: KeyValues, visible: Tensor
-    ) -> Tensor:
+    def forward(self, x: Tensor, rotation: Tensor | None, memory: Memory) -> Tensor:
         first, second, third = self.residuals
-        x = first(x, self.attention, rotation, None, written)
-        x = second(x, self.cross_attention, question, visible)
+        x = second(first(x, self.attention, rotation), self.cross_attention, memory.states, memory.visible)
         return third(x, self.feedforward)
 
 
@@ -124,15 +109,9 @@ class Decoder(nn.Module):
         self.pointer = Pointer(shape.width) if shape.pointer else None
         self.norm = _final_norm(shape)
 
-    def start(self, memory: Memory) -> Cache:
-        layers = cast(list[DecoderLayer], list(self.layers))
-        questions = [layer.cross_attention.project(memory.states) for layer in layers]
-        return Cache([KeyValues.empty() for _ in layers], questions, memory)
-
-    def forward(self, x: Tensor, rotation: Tensor | None, cache: Cache) -> Tensor:
-        for layer, written, question in zip(self.layers, cache.written, cache.questions, strict=True):
-            x = layer(x, rotation, written, question, cache.memory.visible)
-        cache.length += x.size(1)
+    def forward(self, x: Tensor, rotation: Tensor | None, memory: Memory) -> Tensor:
+        for layer in self.layers:
+            x = layer(x, rotation, memory)
         return self.norm(x)
 
 
@@ -186,39 +165,52 @@ class Transformer(nn.Module):
         visible = visible[:, None, None]
         return Memory(self.encoder(x, rotation, visible), visible, x, values)
 
-    def start(self, direction: Direction, memory: Memory) -> Cache:
-        return self._decoder(direction).start(memory)
-
-    def decode(self, direction: Direction, ids: Tensor, cache: Cache) -> Tensor:
+    def decode(self, direction: Direction, ids: Tensor, memory: Memory) -> Tensor:
         """Logits [rows, T, vocabulary] for the token after each of `ids` [rows, T].
 
-        `ids` is either a whole target, on a new cache, or the next token of each row.
+        A question may have several consecutive rows. `Stepper` gives the same a token at a time.
         """
-        decoder, memory = self._decoder(direction), cache.memory
-        positions = torch.arange(cache.length, cache.length + ids.size(1), device=ids.device)
+        positions = torch.arange(ids.size(1), device=ids.device)
+        x, rotation = self._placed(self.inputs(direction, ids, memory, positions), positions)
+        return self.logits(direction, self.decoder(direction)(x, rotation, memory), memory)
+
+    def decoder(self, direction: Direction) -> Decoder:
+        return cast(Decoder, self.decoders[direction])
+
+    def inputs(self, direction: Direction, ids: Tensor, memory: Memory, positions: Tensor) -> Tensor:
+        """[rows, T] -> [rows, T, width]"""
         x = self._vectors(self._disguised(ids))
         if self.slots_of_a_kind and memory.values is not None:  # a slot is read as the place that it names
             places = self._slots(ids).view(len(memory.states), -1, memory.values.size(-1)) @ memory.values.mT
             x = x + (places @ memory.states).view(x.shape)
-        if decoder.copier:
-            shown = decoder.copier(memory.tokens, memory.visible, positions)
+        if self.shape.copy_head and (copier := self.decoder(direction).copier):
+            shown = copier(memory.tokens, memory.visible, positions)
             x = x + shown.repeat_interleave(len(x) // len(shown), dim=0)
-        x = decoder(*self._placed(x, positions[None]), cache)
-        logits = linear(x, self.embedding.weight[: self.written])
-        if decoder.pointer is None:
-            return logits
-        return torch.cat([logits, decoder.pointer(x, memory.states, memory.visible, memory.values)], dim=-1)
+        return x
 
-    def _decoder(self, direction: Direction) -> Decoder:
-        return cast(Decoder, self.decoders[direction])
+    def logits(self, direction: Direction, x: Tensor, memory: Memory) -> Tensor:
+        """[rows, ..., width] -> [rows, ..., vocabulary]"""
+        logits = linear(x, self.embedding.weight[: self.written])
+        if self.shape.pointer and (pointer := self.decoder(direction).pointer):
+            return torch.cat([logits, pointer(x, memory.states, memory.unpointable, memory.values)], dim=-1)
+        return logits
+
+    def places(self, positions: Tensor) -> tuple[Tensor | None, Tensor | None]:
+        """Either what is added to the vectors at `positions`, or the rotation for self-attention."""
+        if self.shape.positions == "rotary":
+            return None, rotations(positions, self.shape.width // self.shape.heads)
+        return sinusoids(positions, self.shape.width), None
 
     def _vectors(self, ids: Tensor) -> Tensor:
         return self.embedding(ids) * self.shape.width**0.5
 
     def _disguised(self, ids: Tensor) -> Tensor:
         """With a pointer, every number looks like the first, and every slot like the first of its kind."""
-        past = (ids - self.written).clamp(min=0)
-        return ids - (past % self.slots_of_a_kind if self.slots_of_a_kind else past)
+        if not self.shape.pointer:
+            return ids
+        if not self.slots_of_a_kind:
+            return ids.clamp(max=self.written)
+        return ids - (ids - self.written).clamp(min=0) % self.slots_of_a_kind
 
     def _slots(self, ids: Tensor) -> Tensor:
         """One-hot over the slots; all zero for other tokens."""
@@ -226,7 +218,5 @@ class Transformer(nn.Module):
         return (ids[..., None] == slots).float()
 
     def _placed(self, x: Tensor, positions: Tensor) -> tuple[Tensor, Tensor | None]:
-        """Returns the vectors and, with rotary positions, the rotation for self-attention."""
-        if self.shape.positions == "rotary":
-            return self.dropout(x), rotations(positions, self.shape.width // self.shape.heads)
-        return self.dropout(x + sinusoids(positions, self.shape.width)), None
+        offsets, rotation = self.places(positions)
+        return self.dropout(x if offsets is None else x + offsets), rotation

@@ -17,7 +17,8 @@ Number = int | Fraction
 def calculate(text: str, earlier: Sequence[Fraction] = ()) -> Fraction:
     """The value of an expression, in which `#1` is the first of the `earlier` results."""
     references = {f"#{index}": value for index, value in enumerate(earlier, 1)}
-    return Fraction(evaluate(parse(text), references))
+    value = evaluate(parse(text), references)
+    return Fraction(value) if isinstance(value, int) else value
 
 
 def calculate_all(text: str) -> Fraction:
@@ -30,6 +31,8 @@ def calculate_all(text: str) -> Fraction:
 
 
 def evaluate(tree: Node, names: Mapping[str, Number]) -> Number:
+    if type(tree) is int and tree < _LIMIT:
+        return tree
     if isinstance(tree, Operation):
         value = evaluate(tree.first, names)
         for sign, operand in tree.rest:
@@ -58,7 +61,8 @@ def _too_large() -> CalculatorError:
 
 
 def _bounded(value: Number) -> Number:
-    if abs(value.numerator) >= _LIMIT or value.denominator >= _LIMIT:
+    numerator, denominator = value.as_integer_ratio()
+    if abs(numerator) >= _LIMIT or denominator >= _LIMIT:
         raise _too_large()
     return value
 

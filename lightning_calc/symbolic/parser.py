@@ -1,6 +1,7 @@
 """Parses arithmetic and equations into trees. The text is only ever read, never run."""
 
 import re
+import string
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import NoReturn
@@ -11,10 +12,12 @@ MAX_LENGTH = 2000
 MAX_DEPTH = 50
 
 _SIGNS = str.maketrans("×·∗÷⁄−–[]", "***//--()")
-_TOKEN = re.compile(r"[0-9]+\.?[0-9]*|\.[0-9]+|#[0-9]+|[A-Za-z][A-Za-z0-9_]*|\*\*|\S")
-_GROUPED_NUMBER = re.compile(r"[1-9][0-9]{0,2}(,[0-9]{3})+(?![0-9])(\.[0-9]*)?")
-_NUMBER = re.compile(r"\.?[0-9]")
-_NAME = re.compile(r"[A-Za-z]")
+_PLAIN = r"[0-9]+\.?[0-9]*|\.[0-9]+|#[0-9]+|[A-Za-z][A-Za-z0-9_]*|\*\*|\S"
+_GROUPED_NUMBER = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]*)?"
+_LABEL = r"[A-Za-z][A-Za-z0-9_]*:"  # as in a:3
+_TOKEN = re.compile(f"{_GROUPED_NUMBER}|{_PLAIN}")
+_TOKEN_OR_LABEL = re.compile(f"{_LABEL}|{_TOKEN.pattern}")
+_DIGITS, _LETTERS = frozenset(string.digits), frozenset(string.ascii_letters)
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,26 +88,28 @@ def check_length(text: str) -> None:
 class _Parser:
     def __init__(self, text: str, labels: bool) -> None:
         check_length(text)
-        self.labels = labels
         self.text = text.translate(_SIGNS)
-        self.start = self.end = self.depth = 0
-        self.token = ""
-        self.in_arguments = False
-        self.advance()
+        self.tokens = [*(_TOKEN_OR_LABEL if labels else _TOKEN).findall(self.text), ""]
+        self.token, self.index, self.depth, self.in_arguments = self.tokens[0], 0, 0, False
         if not self.token:
             raise CalculatorError("syntax", "empty expression")
 
     def advance(self) -> str:
         """Moves to the next token and returns the one that it left."""
-        left, match = self.token, _TOKEN.search(self.text, self.end)
-        self.start, self.end = match.span() if match else (len(self.text),) * 2
-        self.token = match[0] if match else ""
+        left = self.token
+        self.index += 1
+        self.token = self.tokens[self.index]
         return left
 
     def fail(self, problem: str = "", at: int | None = None) -> NoReturn:
         found = f"unexpected {self.token[:20]!r}" if self.token else "unexpected end"
-        place = (self.start if at is None else at) + 1
-        raise CalculatorError("syntax", f"{problem or f'not an expression: {found}'} at character {place}")
+        start = end = 0
+        for token in self.tokens[: (self.index if at is None else at) + 1]:
+            start = self.text.index(token, end) if token else len(self.text)
+            end = start + len(token)
+        raise CalculatorError(
+            "syntax", f"{problem or f'not an expression: {found}'} at character {start + 1}"
+        )
 
     def expect(self, token: str) -> None:
         if self.token != token:
@@ -126,7 +131,7 @@ class _Parser:
         while True:
             if self.token in ("*", "/"):
                 rest.append((self.advance(), self.signed()))
-            elif self.token == "(" or _NAME.match(self.token):  # 2(3+4), 4x
+            elif self.token == "(" or self.token[:1] in _LETTERS:  # 2(3+4), 4x
                 rest.append(("*", self.signed()))
             else:
                 return Operation(first, tuple(rest)) if rest else first
@@ -134,21 +139,21 @@ class _Parser:
     def signed(self) -> Node:
         if self.depth > MAX_DEPTH:
             raise CalculatorError("too_large", f"too deep: the limit is {MAX_DEPTH} levels")
+        token = self.token
+        if token.isdigit() and token.isascii() and self.tokens[self.index + 1] not in ("!", "^", "**"):
+            return int(self.advance())  # a short cut for the commonest case
         self.depth += 1
-        if self.token in ("+", "-"):
+        if token in ("+", "-"):
             tree: Node = Operation(0, ((self.advance(), self.signed()),))
+        elif token[-1:] == ":" and token[0] in _LETTERS:
+            self.advance()
+            tree = self.signed()
         else:
             tree = self.power()
         self.depth -= 1
         return tree
 
     def power(self) -> Node:
-        if (
-            self.labels and _NAME.match(self.token) and self.text.startswith(":", self.end)
-        ):  # a label, as in a:3
-            self.advance()
-            self.advance()
-            return self.signed()
         base = self.atom()
         if self.token == "!":
             self.advance()
@@ -159,42 +164,43 @@ class _Parser:
         return base
 
     def atom(self) -> Node:
-        if _NUMBER.match(self.token):
-            return self.number()
-        if self.token == "(":
+        token = self.token
+        if token == "(":
             return self.brackets(function="")
-        if len(self.token) > 1 and self.token.startswith("#"):
+        if token.removeprefix(".")[:1] in _DIGITS:
+            return self.number()
+        if len(token) > 1 and token[0] == "#":
             return Name(self.advance())
-        if not _NAME.match(self.token):
+        if token[:1] not in _LETTERS:
             self.fail()
-        start, name = self.start, self.advance()
+        start, name = self.index, self.advance()
         if self.token == "(" and name in ("C", "P") and self.holds_comma():
             return self.brackets(function=name)
         if self.token == "(" and len(name) > 1:
             self.fail(f"unknown function {name[:20]!r}", start)
-        if _NAME.match(self.token):
+        if self.token[:1] in _LETTERS:
             self.fail()
         return Name(name)
 
     def holds_comma(self) -> bool:
         """Tells the function P(5,2) from the product P(1+r)."""
         depth = 0
-        for character in self.text[self.start :]:
-            depth += (character == "(") - (character == ")")
-            if depth == 0 or (depth == 1 and character == ","):
-                break
-        return depth == 1 and character == ","
+        for token in self.tokens[self.index :]:
+            depth += (token == "(") - (token == ")")
+            if depth == 0 or (depth == 1 and "," in token):
+                return depth == 1
+        return False
 
     def number(self) -> int | Fraction:
         # Directly inside C(...) and P(...) a comma parts the arguments; elsewhere it groups thousands.
-        grouped = None if self.in_arguments else _GROUPED_NUMBER.match(self.text, self.start)
-        if grouped:
-            self.token, self.end = grouped[0].replace(",", ""), grouped.end()
-        digits = self.advance()
+        if self.in_arguments:
+            self.tokens[self.index : self.index + 1] = re.findall(_PLAIN, self.token)
+            self.token = self.tokens[self.index]
+        digits = self.advance().replace(",", "")
         return Fraction(digits) if "." in digits else int(digits)
 
     def brackets(self, function: str) -> Node:
-        opened, outside = self.start, self.in_arguments
+        opened, outside = self.index, self.in_arguments
         self.in_arguments = bool(function)
         self.advance()
         tree = self.sum()

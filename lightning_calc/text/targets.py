@@ -39,14 +39,12 @@ def encode_result(tokenizer: Tokenizer, result: str) -> list[int]:
 
 def decode_steps(tokenizer: Tokenizer, ids: Sequence[int], direction: Direction) -> list[Step]:
     """The inverse of `encode_steps`. A call that has no result yet gets an empty one."""
-    lines: list[list[int]] = [[]]
-    for token in ids:
-        if token == NEWLINE:
-            lines.append([])
-        elif token != END:
-            lines[-1].append(token)
-    steps = []
-    for line in filter(None, lines):
+    rest, steps = [token for token in ids if token != END] + [NEWLINE], []
+    while rest:
+        end = rest.index(NEWLINE)
+        line, rest = rest[:end], rest[end + 1 :]
+        if not line:
+            continue
         call = line.index(CALL) if CALL in line else len(line)
         text = tokenizer.decode_line(_oriented(line[:call], direction))
         steps.append(Step(text, tokenizer.decode_line(line[call + 1 :]) if CALL in line else None))

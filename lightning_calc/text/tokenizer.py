@@ -103,7 +103,7 @@ class Tokenizer:
         return [token for piece in _LINE_PIECE.findall(text) for token in self._whole(piece)]
 
     def decode_line(self, ids: Iterable[int]) -> str:
-        return "".join(self.tokens[token] for token in ids)
+        return "".join([self.tokens[token] for token in ids])
 
     def _encode_word(self, before: str, word: str, after: str) -> list[int]:
         if word.isdigit() or f"{before} {word}" in self._pairs or f"{word} {after}" in self._pairs:

@@ -91,7 +91,7 @@ def policy_loss(
         ]
         rewards = torch.tensor(right, dtype=torch.float, device=network.device)  # [B, samples]
         targets = Targets.pad([h.target for own in drawn for h in own], network.device)
-        logits = network.decode(direction, targets.inputs, network.start(direction, memory))
+        logits = network.decode(direction, targets.inputs, memory)
         advantages = rewards - rewards.mean(dim=1, keepdim=True)
         losses.append(-(advantages.flatten() * log_likelihoods(logits, targets)).mean())
         mean_rewards[str(direction)] = rewards.mean().item()
@@ -113,6 +113,7 @@ def _draw(
         sample=sample,
     )
     network.train(training)
+    torch.clear_autocast_cache()  # weights that were cast during the search would get no gradient
     if sample:
         return found
     chances = (torch.tensor([h.score for h in own]).softmax(0) for own in found)
