@@ -11,7 +11,7 @@ QUICKSTART := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
 .DEFAULT_GOAL := help
 .PHONY: help setup quickstart data test lint format probability-model arithmetic-model word-base word-model \
-	article tables dashboard sync
+	article tables bench dashboard sync
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z%-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -72,6 +72,16 @@ article: $(READY) ## Run the article's experiments, the seeds and the ablation, 
 tables: $(READY) ## Rebuild the tables and the plot of docs/probability.md from runs/article
 	$(BIN)/python benchmarks/article_tables.py
 
+bench: $(READY) .venv/deepmind/.ready ## Measure speed and memory beside the peers; ARGS=--help lists the parts
+	$(PIP) --constraint $(PINS) --editable '.[bench]'
+	$(BIN)/python benchmarks/speed.py $(ARGS)
+
+# DeepMind's generator breaks on current SymPy and NumPy, and that NumPy needs Python 3.11 or older.
+.venv/deepmind/.ready: | $(READY)
+	$(PYTHON) -m venv .venv/deepmind
+	.venv/deepmind/bin/pip install --quiet mathematics-dataset==1.0.1 sympy==1.4 'numpy<1.24'
+	@touch $@
+
 dashboard: $(READY) ## Save a W&B workspace; ARGS=--dry-run lists its panels
 	$(CALC) dashboard $(ARGS)
 
@@ -80,7 +90,7 @@ sync: $(READY) ## Upload the offline W&B runs under runs/
 	find runs -type d -name 'offline-run-*' -prune -exec $(BIN)/wandb sync $(ARGS) {} +
 
 test: lint ## Run the linters and the tests
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: $(READY) ## Check style, types and import layers
 	$(BIN)/ruff check .

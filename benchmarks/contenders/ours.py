@@ -1,0 +1,92 @@
+"""Our search: on a plain transformer with random weights, and on the bundled model with its calculator."""
+
+from collections import defaultdict
+from dataclasses import asdict
+from random import Random
+
+import torch
+from timing import Work
+from torch import Tensor
+
+from contenders import SHAPES, THREADS, VOCABULARY, WRITTEN_TOKENS, random_questions
+from data_gen.probability import Probability
+from lightning_calc.inference import storage
+from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.model.architecture import Architecture
+from lightning_calc.model.batch import Questions
+from lightning_calc.model.search import Constraint, search
+from lightning_calc.model.transformer import Transformer
+from lightning_calc.text.targets import encode_steps
+from lightning_calc.text.tokenizer import CALL, END, START, Source, Vocabulary
+
+torch.set_num_threads(THREADS)
+torch.manual_seed(0)
+
+
+def decoding(shape: str, batch: int, beam: int) -> Work:
+    architecture = Architecture(**asdict(SHAPES[shape]), decoders="l2r")
+    network = Transformer(architecture, Vocabulary(VOCABULARY, 0)).eval()
+    sources, endless = [Source(ids, ids) for ids in random_questions(batch)], _endless(VOCABULARY)
+
+    @torch.inference_mode()
+    def run() -> None:
+        memory = network.encode(Questions.pad(sources, network.device))
+        found = search(network, "l2r", memory, None, beam, WRITTEN_TOKENS, endless)
+        assert len(found[0][0].target.ids) == WRITTEN_TOKENS
+
+    return Work(run)
+
+
+def calculating(calculator: bool, batch: int) -> Work:
+    """With or without the calculator, every row has as many tokens as the questions' solutions."""
+    reasoner = storage.load("probability")
+    questions, length = _of_one_length(reasoner, batch)
+    tool, endless = reasoner.tool("l2r") if calculator else None, _endless(len(reasoner.tokenizer.tokens))
+
+    @torch.inference_mode()
+    def run() -> None:
+        found = search(reasoner.network, "l2r", reasoner.read(questions), tool, 1, length, endless)
+        assert all(len(best.target.ids) == length for [best] in found)
+
+    return Work(run, batch)
+
+
+def one_at_a_time(batch: int) -> Work:
+    """For each token the whole network reads one question and all that was written, as public samplers do."""
+    reasoner = storage.load("probability")
+    network, tool = reasoner.network, reasoner.tool("l2r")
+    questions, length = _of_one_length(reasoner, batch)
+
+    @torch.inference_mode()
+    def run() -> None:
+        for question in questions:
+            ids: list[int] = []
+            while len(ids) < length:
+                logits = network.decode("l2r", torch.tensor([[START, *ids]]), reasoner.read([question]))
+                ids.append(int(logits[0, -1].argmax()))
+                if tool and ids[-1] == CALL:
+                    ids += tool(ids)
+
+    return Work(run, batch)
+
+
+def _endless(vocabulary_size: int) -> Constraint:
+    allowed = torch.arange(vocabulary_size) != END
+
+    def constraint(written: Tensor) -> Tensor:
+        return allowed
+
+    return constraint
+
+
+def _of_one_length(reasoner: Reasoner, count: int) -> tuple[list[str], int]:
+    """Questions whose solutions have the commonest length, and that length without the end token."""
+    rng, by_length = Random(0), defaultdict(list)
+    for index in range(5000):
+        problem = Probability()(rng, "interpolation", index)
+        by_length[len(encode_steps(reasoner.tokenizer, problem.steps, "l2r").ids) - 1].append(
+            problem.question
+        )
+    length = max(by_length, key=lambda length: len(by_length[length]))
+    assert len(by_length[length]) >= count
+    return by_length[length][:count], length

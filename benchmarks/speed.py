@@ -1,0 +1,162 @@
+"""Measures each part beside its peer, and prints the tables of docs/speed.md. Run it on an idle machine."""
+
+import argparse
+import json
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from itertools import product
+from pathlib import Path
+from random import Random
+
+from timing import Measured, command, contender
+
+from data_gen.probability import Probability
+from lightning_calc.errors import InputError, exit_status
+from lightning_calc.files import read_json
+
+_CALC = sys.executable, "-m", "lightning_calc"
+_DATA = sys.executable, "-m", "data_gen"
+_DEEPMIND_PYTHON = Path(".venv", "deepmind", "bin", "python")
+# In a process of its own, as each child's peak memory includes that of this one.
+_SAVE_SYSTEMS = """
+import json, pathlib, sys, datasets
+folds = [split for name, split in datasets.load_from_disk(sys.argv[1]).items() if name.startswith("fold")]
+pathlib.Path(sys.argv[2]).write_text(json.dumps([text for fold in folds for text in fold["equations"]][::10]))
+"""
+
+Rows = Iterator[str]
+
+
+def _row(what: str, ours: Measured, *peers: tuple[str, Measured]) -> str:
+    lines = (
+        f"| {what} | {_cost(ours)} | {name} | {_cost(peer)} | {peer.seconds / ours.seconds:.2f}× |"
+        for name, peer in peers
+    )
+    return "\n".join(lines) or f"| {what} | {_cost(ours)} | | | |"
+
+
+def _cost(measured: Measured) -> str:
+    scale, unit = next(
+        pair for pair in ((1, "s"), (1e3, "ms"), (1e6, "µs")) if measured.seconds * pair[0] >= 1
+    )
+    return f"{float(f'{measured.seconds * scale:.3g}'):g} {unit}, {measured.megabytes:.0f} MB"
+
+
+def _decoding(shape: str) -> Callable[[Path], Rows]:
+    def rows(scratch: Path) -> Rows:
+        for beam, batch in product((1, 10), (1, 64)):
+            ours, generate, ct2 = (
+                contender(f"{name}.decoding", shape=shape, batch=batch, beam=beam)
+                for name in ("ours", "hugging_face", "ct2")
+            )
+            what = f"{shape.capitalize()}, {'greedy' if beam == 1 else f'beam {beam}'}, batch {batch}"
+            yield _row(what, ours, ("`generate`", generate), ("CTranslate2", ct2))
+
+    return rows
+
+
+def _calling(scratch: Path) -> Rows:
+    for batch in (1, 256):
+        ours, without = (contender("ours.calculating", calculator=on, batch=batch) for on in (True, False))
+        yield _row(f"A question with the calculator, batch {batch}", ours, ("No calculator", without))
+    yield _row("The same", ours, ("One at a time, no cache", contender("ours.one_at_a_time", batch=8)))
+
+
+def _calculator(scratch: Path) -> Rows:
+    rng, path = Random(0), scratch / "expressions.json"
+    problems = (Probability("article")(rng, "train", index) for index in range(1000))
+    path.write_text(json.dumps([step.text for problem in problems for step in problem.steps if step.result]))
+    ours, peer = (contender(f"algebra.{who}_calculator", path=str(path)) for who in ("our", "sympy"))
+    yield _row("An expression", ours, ("`sympy.parse_expr`", peer))
+
+
+def _equations(scratch: Path) -> Rows:
+    path = scratch / "systems.json"
+    command(sys.executable, "-c", _SAVE_SYSTEMS, _made("dolphin"), path)
+    ours, peer = (contender(f"algebra.{who}_solver", path=str(path)) for who in ("our", "sympy"))
+    yield _row("A system of equations", ours, ("`sympy.solve`", peer))
+
+
+def _generator(scratch: Path) -> Rows:
+    peer = contender("generators.deepmind", _DEEPMIND_PYTHON)
+    yield _row("A generated problem, one core", contender("generators.ours"), ("DeepMind's generator", peer))
+
+
+def _step(scratch: Path) -> Rows:
+    for dropout in (0.0, 0.1):
+        ours, peer = (contender(f"training.{who}", dropout=dropout) for who in ("ours", "stock"))
+        flops, peak = ours.notes["flops"] / ours.seconds, ours.notes["peak"]
+        what = f"A training example, dropout {dropout:g} ({flops / peak:.0%} of {peak / 1e9:.0f} GFLOP/s)"
+        yield _row(what, ours, ("`nn.Transformer`", peer))
+
+
+def _start(scratch: Path) -> Rows:
+    ours = command(*_CALC, "solve", _questions(1)[0], repeats=5)
+    yield _row(
+        "`solve`, cold", ours, ("`import torch`", command(sys.executable, "-c", "import torch", repeats=5))
+    )
+
+
+def _learning(scratch: Path) -> Rows:
+    run = scratch / "learning"
+    fit = command(
+        *_CALC, "fit", "--config=quickstart", f"--data.path={_made('probability')}", f"--run_dir={run}"
+    )
+    yield _row(f"`quickstart`, to {read_json(run / 'results.json')['val/accuracy']:.1%} on validation", fit)
+
+
+def _growth(scratch: Path) -> Rows:
+    made, fitted, solved = [], [], []
+    for times in (1, 10):
+        data, questions = scratch / f"data{times}", scratch / "questions.txt"
+        made.append(command(*_DATA, "probability", f"--train={400_000 * times}", f"--out={data}"))
+        short = ["--config=quickstart", "--trainer.max_steps=100", f"--run_dir={scratch / f'fit{times}'}"]
+        fitted.append(command(*_CALC, "fit", f"--data.path={data}", *short))
+        questions.write_text("\n".join(_questions(1000 * times)))
+        solved.append(command(*_CALC, "solve", "--json", f"--input={questions}"))
+    yield _row("Generating 400,000 problems", made[0], ("4,000,000", made[1]))
+    yield _row("100 steps of `fit` on them", fitted[0], ("On 4,000,000", fitted[1]))
+    yield _row("Solving 1,000 questions", solved[0], ("10,000", solved[1]))
+
+
+def _questions(count: int) -> list[str]:
+    rng = Random(0)
+    return [Probability()(rng, "interpolation", index).question for index in range(count)]
+
+
+def _made(name: str) -> Path:
+    if not (folder := Path("data", name)).exists():
+        command(*_DATA, name)
+    return folder
+
+
+_PARTS: dict[str, Callable[[Path], Rows]] = {
+    "small": _decoding("small"),
+    "large": _decoding("large"),
+    "calling": _calling,
+    "calculator": _calculator,
+    "equations": _equations,
+    "generator": _generator,
+    "step": _step,
+    "start": _start,
+    "learning": _learning,
+    "growth": _growth,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"only these of {', '.join(_PARTS)}")
+    parts = parser.parse_args().parts or list(_PARTS)
+    if unknown := set(parts) - set(_PARTS):
+        raise InputError(f"no part is called {unknown.pop()}; choose from {', '.join(_PARTS)}")
+    print("| What | Ours | Peer | Its cost | Its time over ours |\n|---|--:|---|--:|--:|")
+    with tempfile.TemporaryDirectory() as scratch:
+        for part in parts:
+            for row in _PARTS[part](Path(scratch)):
+                print(row, flush=True)
+
+
+if __name__ == "__main__":
+    sys.exit(exit_status(main))
