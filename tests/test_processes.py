@@ -36,7 +36,7 @@ def launch(*nodes):
         for folder, arguments, variables in nodes:
             Path(folder).mkdir(exist_ok=True)
             command, environment = [sys.executable, *map(str, arguments)], os.environ | loopback | variables
-            started.append(subprocess.Popen(command, cwd=folder, env=environment))
+            started.append(subprocess.Popen(command, cwd=folder, env=environment, start_new_session=True))
         return [process.wait(timeout=600) for process in started]
     finally:
         for process in started:
