@@ -55,7 +55,8 @@ def torchrun(*arguments, folders=(".", ".")):
 
 
 def srun(*arguments, folders=(".", ".")):
-    job = {"SLURM_NTASKS": "2", "SLURM_NNODES": "2", "SLURM_LOCALID": "0", "MASTER_PORT": free_port()}
+    job = {"SLURM_NTASKS": "2", "SLURM_NNODES": "2", "SLURM_NTASKS_PER_NODE": "1", "SLURM_LOCALID": "0"}
+    job["MASTER_PORT"] = free_port()
     return launch(
         *(
             (folder, ["-m", "lightning_calc", *arguments], job | {"SLURM_PROCID": n, "SLURM_NODEID": n})
@@ -94,9 +95,10 @@ def test_ranks_see_different_data_and_hold_equal_weights(unbroken):
     assert len(list(unbroken.glob("wandb/offline-run-*"))) == 1
 
 
-def test_a_run_on_two_nodes_resumes_after_one_is_killed(fit, unbroken):
+def test_a_run_on_two_nodes_resumes_after_one_is_killed(fit, unbroken, capfd):
     arguments = [*fit, "--run_dir=run", "--ckpt_path=last", *QUIET]
     assert all(torchrun(*arguments, spy(kill_at=8)))
+    assert "error: another process of this run has stopped" in capfd.readouterr().err
     assert torch.load("run/checkpoints/last.ckpt")["global_step"] == 7
     assert srun(*arguments) == [0, 0]
     assert same_weights("run/checkpoints/last.ckpt", unbroken / "checkpoints/last.ckpt")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import cast
 
 import torch
@@ -29,11 +28,9 @@ class Memory:
     tokens: Tensor  # [B, S, width]: the encoder's input
     values: Tensor | None = None  # [B, S, numbers]: what a pointer writes when it points at a token
 
-    @cached_property
-    def unpointable(self) -> Tensor:
-        """[B, 1, S], true at padding and at tokens that stand for no number."""
-        assert self.values is not None
-        return ~(self.visible[:, 0] & (self.values.detach().amax(-1) > 0)[:, None])
+    def __post_init__(self) -> None:
+        if self.values is not None:  # [B, 1, S], true at padding and at tokens that stand for no number
+            self.unpointable = ~(self.visible[:, 0] & (self.values.detach().amax(-1) > 0)[:, None])
 
     def select(self, questions: Tensor) -> "Memory":
         values = None if self.values is None else self.values[questions]

@@ -61,6 +61,10 @@ def run(command: str, arguments: list[str]) -> None:
         raise
     except MisconfigurationException as error:
         raise InputError(str(error)) from None
+    except RuntimeError as error:
+        if not processes.lost_a_peer(error):
+            raise
+        raise InputError("another process of this run has stopped; resume with --ckpt_path") from None
     finally:
         wandb.finish(exit_code=int(failed))
 

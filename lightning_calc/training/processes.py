@@ -1,6 +1,7 @@
 """Which device a run takes, and how its processes were launched."""
 
 import os
+import re
 from typing import Any, TypeVar
 
 import torch
@@ -35,6 +36,11 @@ def gathered(value: _Value) -> list[_Value]:
     values = [value] * torch.distributed.get_world_size()
     torch.distributed.all_gather_object(values, value)
     return values
+
+
+def lost_a_peer(error: RuntimeError) -> bool:
+    """Gloo raises no error class of its own for this."""
+    return bool(re.search(r"gloo.*(Connection (closed|reset) by peer|Broken pipe)", str(error)))
 
 
 def hardware(accelerator: Any, precision: Any) -> dict[str, Any]:
