@@ -1,19 +1,20 @@
 """The ways to write out the solution of a probability question."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from data_gen.bags import Draw
 from lightning_calc.text.problem import Step
 
 
 def per_letter(draw: Draw) -> list[Step]:
-    """Goes over letters and not over draws, so that more draws do not need a new kind of line."""
+    """Every line goes over all the letters, drawn or not, so that more draws do not make it longer."""
     ways = "P" if draw.ordered else "C"
-    wanted = draw.wanted
-    factors = "*".join(f"{c}:{ways}({draw.bag.get(c, 0)},{wanted[c]})" for c in sorted(wanted))
-    last = Step(f"{factors}/{ways}(#1,#2)", str(draw.probability))
-    return [_labelled_sum(draw.bag), _labelled_sum(wanted), last]
+    bag, wanted = Counter(draw.bag), Counter(draw.wanted)
+    letters = sorted(bag | wanted)
+    sums = (Step("+".join(f"{c}:{n[c]}" for c in letters), str(n.total())) for n in (bag, wanted))
+    factors = "*".join(f"{c}:{ways}({bag[c]},{wanted[c]})" for c in letters)
+    return [*sums, Step(f"{factors}/{ways}(#1,#2)", str(draw.probability))]
 
 
 def article(draw: Draw) -> list[Step]:
@@ -42,11 +43,6 @@ def article(draw: Draw) -> list[Step]:
 
 def answer_only(draw: Draw) -> list[Step]:
     return [Step(str(draw.probability))]
-
-
-def _labelled_sum(counts: Mapping[str, int]) -> Step:
-    terms = "+".join(f"{letter}:{counts[letter]}" for letter in sorted(counts))
-    return Step(terms, str(sum(counts.values())))
 
 
 STYLES: dict[str, Callable[[Draw], list[Step]]] = {

@@ -36,9 +36,10 @@ def test_top_lists_equivalent_solutions_first(capsys):
 def test_the_drawn_weights_are_those_that_attention_uses():
     torch.manual_seed(0)
     attention, x = CrossAttention(8, 2), torch.randn(1, 3, 8)
-    question, visible = attention.project(torch.randn(1, 5, 8)), torch.arange(5).view(1, 1, 1, 5) < 4
-    mixed = (attention.weights(x, question, visible) @ question.values).transpose(1, 2).flatten(2)
-    torch.testing.assert_close(attention.out(mixed), attention(x, question, visible))
+    states, visible = torch.randn(1, 5, 8), torch.arange(5).view(1, 1, 1, 5) < 4
+    _, values = attention.project(states)
+    mixed = (attention.weights(x, states, visible) @ values).transpose(1, 2).flatten(2)
+    torch.testing.assert_close(attention.out(mixed), attention(x, states, visible))
 
 
 @pytest.mark.parametrize("direction", ["l2r", "r2l"])
