@@ -18,6 +18,7 @@ RUNS = {  # each one's data set, recipe and further options
     "positions": ("probability", f"table-article {_SHAPE}.word_positions=true"),
     "counting": ("probability", f"quickstart {_SHAPE}.pointer=false"),
     "seed0": ("probability", "quickstart"),
+    "ungarbled": ("probability", "quickstart --data.garble=null"),
     "seed1": ("probability", "quickstart --seed_everything=1"),
     "seed2": ("probability", "quickstart --seed_everything=2"),
     "bundled": ("probability-varied", "probability"),

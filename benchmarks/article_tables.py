@@ -30,6 +30,7 @@ _ABLATION = {
     "seed0": "+ `pointer`, which is `quickstart`",
     "seed1": "`quickstart`, seed 1",
     "seed2": "`quickstart`, seed 2",
+    "ungarbled": "`quickstart` without `garble`",
     "bundled": "The bundled model",
 }
 _PLOTTED = {"bundled": "bundled model", "seed0": "quickstart", "calculator": "the article's steps"}

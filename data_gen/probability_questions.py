@@ -1,7 +1,6 @@
 """Puts a draw into words: DeepMind's four templates, or the looser wording that people type."""
 
 import re
-import string
 from collections.abc import Callable
 from random import Random
 
@@ -62,10 +61,8 @@ def reworded(rng: Random, draw: Draw) -> str:
 
 
 def _loose_draw(rng: Random, draw: Draw, source: str) -> str:
-    # Random letters stand for a number word that training never shows, such as "five".
-    unknown = "".join(rng.choices(string.ascii_lowercase, k=rng.randint(3, 5)))
     count = len(draw.letters)
-    size = rng.choice((_NUMBERS[count], _NUMBERS[count], str(count), unknown, unknown))
+    size = rng.choice((_NUMBERS[count], _NUMBERS[count], str(count)))
     manner = rng.choice(("",) * 6 + ("at random ", "randomly ", "at random, ")) + rng.choice(_MANNER)
     rest = f"{manner} {source}" if rng.random() < 0.7 else f"{source} {manner}"
     if rng.random() < 0.2:

@@ -1,4 +1,8 @@
+import pytest
+
+from lightning_calc import InputError
 from lightning_calc.text.problem import Problem, Step
+from lightning_calc.training.garbling import Garbled
 from lightning_calc.training.loaders import EvaluationLoader, Share, TrainingLoader
 
 
@@ -28,6 +32,16 @@ def test_a_loader_carries_on_from_any_state():
     for served in (1, 50, 51, 102, 103, 160):
         loader.load_state_dict({"served": served})
         assert list(loader) == batches[served : 103 if served < 103 else None]
+
+
+def test_garbling_changes_the_matches_in_a_quarter_of_the_questions_and_repeats_itself():
+    garbled = Garbled(Numbered(), r"^\d")
+    questions = [problem.question for problem in garbled.take(range(100, 200))]
+    assert [question[-2:] for question in questions] == [f"{n:02}" for n in range(100)]
+    assert 15 < sum(question[:-2].isalpha() for question in questions) < 35
+    assert [problem.question for problem in garbled.take(range(199, 99, -1))] == questions[::-1]
+    with pytest.raises(InputError, match="garble"):
+        Garbled(Numbered(), "(")
 
 
 def test_processes_take_different_problems_and_equally_many_steps():

@@ -1,4 +1,3 @@
-import re
 from random import Random
 
 import pytest
@@ -82,9 +81,6 @@ def test_the_arithmetic_model_refuses_other_questions(solvers, question):
 def test_the_generators_own_wording_is_answered(solvers, name, generator):
     rng = Random(1)
     problems = [generator(rng, "validation", index) for index in range(300)]
-    # Training also shows made-up number words, which are rightly refused.
-    real = re.compile(r"\b(two|three|four|\d) letters", re.IGNORECASE)
-    problems = [p for p in problems if name == "arithmetic" or real.search(p.question)]
     solutions = solvers[name].solve(problem.question for problem in problems)
     assert sum(s.answer == p.answer for s, p in zip(solutions, problems, strict=True)) >= 0.98 * len(problems)
 

@@ -5,6 +5,7 @@ seed_everything: 0
 data:
   path: data/probability
   batch_size: 32
+  garble: '\b(two|three|four)(?= letters)' # stands in for number words that training never shows
 model:
   units: words
   architecture:

@@ -17,8 +17,8 @@ _MANNER = re.compile(r" ?\b(?:without|no) replac(?:ement|ing)\b")
 _BRACES = re.compile(r"\{ (?:[a-z] : \d+ , )*[a-z] : \d+ \}")
 _STRING = re.compile(
     r"\b(?:from|out of|a bag of|contains|containing|holds|has)"
-    r"(?: (?:the|a) (?:letters|bag|string|word|set))? "
-    r"(?!(?:the|a) (?:letters|bag|box|string|word|set)\b|containing\b|of\b)\"? ?([a-z]+)\b"
+    r"(?: (?:the|a) (?:letters|bag|string|word|set)(?! of\b| containing\b))? "
+    r"(?!(?:the|a) (?:letters|bag|box|string|word|set)\b)\"? ?([a-z]+)\b"
 )
 _SEQUENCE = re.compile(r"\bsequence (?:\" )?([a-z]+)\b")
 _STATED = re.compile(r"(\w+) (?:random )?letters?\b")

@@ -17,6 +17,7 @@ from lightning_calc.text.own_problems import Columns
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.scope import Scope
 from lightning_calc.training import processes
+from lightning_calc.training.garbling import Garbled
 from lightning_calc.training.loaders import EvaluationLoader, Problems, Share, TrainingLoader
 from lightning_calc.training.sources import open_splits, read_test_files
 from lightning_calc.training.word_data import unseen_extras, with_targets
@@ -37,6 +38,7 @@ class ProblemData(pl.LightningDataModule):
             repeats a validation or test problem.
         held_out: More data sets whose validation and test problems `extra` must not repeat.
         canonical: Give equivalent training equations one form.
+        garble: A regular expression, whose matches become random letters in a quarter of the questions.
         batch_size: Training problems in a batch, for each process.
         eval_batch_size: Questions decoded at once.
         train_limit: Use only the first so many training problems.
@@ -54,6 +56,7 @@ class ProblemData(pl.LightningDataModule):
         extra: list[str] | None = None,
         held_out: list[str] | None = None,
         canonical: bool = False,
+        garble: str | None = None,
         batch_size: int = 32,
         eval_batch_size: int = 250,
         train_limit: int | None = None,
@@ -68,7 +71,7 @@ class ProblemData(pl.LightningDataModule):
         self.path, self.columns, self.folds = Path(path).expanduser(), columns, folds
         self.test_files = [test_files] if isinstance(test_files, str) else test_files
         self.fold, self.extra, self.held_out, self.canonical = fold, extra or [], held_out or [], canonical
-        self.batch_size, self.eval_batch_size = batch_size, eval_batch_size
+        self.garble, self.batch_size, self.eval_batch_size = garble, batch_size, eval_batch_size
         self.train_limit, self.eval_limit, self.seed = train_limit, eval_limit, seed
         self._train: Problems = _Listed([])
         self._sets: dict[str, dict[str, Problems]] = {}
@@ -105,7 +108,8 @@ class ProblemData(pl.LightningDataModule):
         return self._train.take(range(min(len(self._train), _VOCABULARY_SAMPLE)))
 
     def train_dataloader(self) -> TrainingLoader:
-        return TrainingLoader(self._train, self.batch_size, self.seed, self._share())
+        problems = Garbled(self._train, self.garble) if self.garble else self._train
+        return TrainingLoader(problems, self.batch_size, self.seed, self._share())
 
     def val_dataloader(self) -> list[EvaluationLoader]:
         return self._loaders("val")
