@@ -90,7 +90,7 @@ def _loose_event(rng: Random, draw: Draw) -> str:
     if draw.ordered:
         quote = rng.choice(("",) * 9 + ('"',))
         return f"{rng.choice(('', 'the', 'the'))} sequence {quote}{draw.letters}{quote}"
-    spell: Callable[[int], str] = str if rng.random() < 0.8 else _NUMBERS.__getitem__
+    spell: Callable[[int], str] = str if rng.random() < 0.65 else _NUMBERS.__getitem__
     counts = _counts(rng, draw, spell)
     if rng.random() < 0.1:
         counts = re.sub(r"\b((?:[2-9]|two|three|four) \w)\b", r"\1's", counts)

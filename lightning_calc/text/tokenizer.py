@@ -1,10 +1,11 @@
 """Turns questions and the lines of a solution into token ids, with one shared vocabulary."""
 
 import re
+import string
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any, Literal
 
 from lightning_calc.text.problem import Problem, normalize
@@ -21,6 +22,8 @@ _RESULT_SIGNS = "/-."
 # Shares of the training problems. Both lie well above the rate at which random letters repeat.
 _WORD_SHARE = 0.005
 _PAIR_SHARE = 0.001
+# Lone letters count as one neighbour, since "three x" is rare for each x.
+_LETTERS, _ANY_LETTER = frozenset(string.ascii_lowercase), "X"
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,13 +70,15 @@ class Tokenizer:
             words = split_words(problem.question)
             tokens.update(*words, *lines)
             pieces.update({*words, *(p for line in lines for p in _LINE_PIECE.findall(line))})
-            pairs.update(f"{a} {b}" for a, b in pairwise(words) if a.isalnum() and b.isalnum())
+            kinds = (_ANY_LETTER if word in _LETTERS else word for word in words)
+            pairs.update(f"{a} {b}" for a, b in pairwise(kinds) if a.isalnum() and b.isalnum())
         if units == "words":
             frequent = _frequent(pieces, _WORD_SHARE * len(problems))
             tokens.update(piece for piece in frequent if joined_signs or piece.isalnum())
         others = sorted(token for token in tokens - set(SPECIALS) if not token.isdigit())
         numbers = map(str, range(100 if units == "words" else 10))  # longer ones are spelled
-        return cls(units, [*SPECIALS, *others, *numbers], _frequent(pairs, _PAIR_SHARE * len(problems)))
+        usual = [each for pair in _frequent(pairs, _PAIR_SHARE * len(problems)) for each in _instances(pair)]
+        return cls(units, [*SPECIALS, *others, *numbers], usual)
 
     @property
     def vocabulary(self) -> Vocabulary:
@@ -121,6 +126,10 @@ def split_words(question: str) -> list[str]:
     """Runs of letters, runs of digits and single signs, in lower case."""
     text = normalize(question).lower().translate(_PLAIN_SIGNS)
     return _QUESTION_WORD.findall(re.sub(r"\B'(\w+)'\B", r'"\1"', text))
+
+
+def _instances(pair: str) -> Iterable[str]:
+    return map(" ".join, product(*(_LETTERS if word == _ANY_LETTER else [word] for word in pair.split())))
 
 
 def _frequent(counts: Counter[str], least: float) -> list[str]:
