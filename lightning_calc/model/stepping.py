@@ -84,8 +84,8 @@ class _Layer:
             )
         )
         residuals = cast(list[Any], layer.residuals)
-        norms, nothing = [_bare(residual.norm) for residual in residuals], [_same] * len(residuals)
-        self.before, self.after = (norms, nothing) if residuals[0].pre_norm else (nothing, norms)
+        self.before = [_bare(residual.norm) if residual.pre_norm else _same for residual in residuals]
+        self.after = [_same if residual.pre_norm else _bare(residual.norm) for residual in residuals]
 
     def __call__(self, x: Tensor, rotation: Tensor | None, written: Tensor) -> Tensor:
         """`x` is [rows, width]. `written` is [rows, 2 * heads, T, size]; this fills its last place."""
@@ -95,7 +95,8 @@ class _Layer:
             projected[:, : 2 * heads] = rotate(projected[:, : 2 * heads], rotation)
         query, newest = projected.split_with_sizes((heads, 2 * heads), 1)
         written.narrow(2, -1, 1).copy_(newest)
-        y = scaled_dot_product_attention(query, *written.chunk(2, 1))
+        keys, values = written.chunk(2, 1)
+        y = scaled_dot_product_attention(query, keys, values)
         x = after[0](x + y.reshape_as(x).mm(self.own_out))
 
         query = before[1](x).mm(self.query).view(self.keys.size(0), -1, heads, size).transpose(1, 2)
