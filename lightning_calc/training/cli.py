@@ -39,6 +39,7 @@ _NOISE = (
     "Experiment logs directory .* exists and is not empty",
     ".*`LeafSpec` is deprecated|.*isinstance.treespec, LeafSpec",
     "LightningCLI's args parameter is intended",
+    "The number of training batches .* is smaller than the logging interval",
     "Be aware that when using `ckpt_path`, callbacks used to create the checkpoint",
 )
 
