@@ -9,7 +9,7 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
-from timing import Measured, command, contender
+from timing import Contender, Measured, command, commands, compare
 
 from data_gen.probability import Probability
 from lightning_calc.errors import InputError, exit_status
@@ -17,6 +17,7 @@ from lightning_calc.files import read_json
 
 _CALC = sys.executable, "-m", "lightning_calc"
 _DATA = sys.executable, "-m", "data_gen"
+_ALGEBRA = "our", "sympy"
 _DEEPMIND_PYTHON = Path(".venv", "deepmind", "bin", "python")
 # In a process of its own, as each child's peak memory includes that of this one.
 _SAVE_SYSTEMS = """
@@ -46,9 +47,9 @@ def _cost(measured: Measured) -> str:
 def _decoding(shape: str) -> Callable[[Path], Rows]:
     def rows(scratch: Path) -> Rows:
         for beam, batch in product((1, 10), (1, 64)):
-            ours, generate, ct2 = (
-                contender(f"{name}.decoding", shape=shape, batch=batch, beam=beam)
-                for name in ("ours", "hugging_face", "ct2")
+            settings = {"shape": shape, "batch": batch, "beam": beam}
+            ours, generate, ct2 = compare(
+                *(Contender(f"{who}.decoding", settings) for who in ("ours", "hugging_face", "ct2"))
             )
             what = f"{shape.capitalize()}, {'greedy' if beam == 1 else f'beam {beam}'}, batch {batch}"
             yield _row(what, ours, ("`generate`", generate), ("CTranslate2", ct2))
@@ -58,44 +59,44 @@ def _decoding(shape: str) -> Callable[[Path], Rows]:
 
 def _calling(scratch: Path) -> Rows:
     for batch in (1, 256):
-        ours, without = (contender("ours.calculating", calculator=on, batch=batch) for on in (True, False))
+        pair = [Contender("ours.calculating", {"calculator": on, "batch": batch}) for on in (True, False)]
+        ours, without = compare(*pair)
         yield _row(f"A question with the calculator, batch {batch}", ours, ("No calculator", without))
-    yield _row("The same", ours, ("One at a time, no cache", contender("ours.one_at_a_time", batch=8)))
+    ours, peer = compare(pair[0], Contender("ours.one_at_a_time", {"batch": 8}))
+    yield _row("The same", ours, ("One at a time, no cache", peer))
 
 
 def _calculator(scratch: Path) -> Rows:
     rng, path = Random(0), scratch / "expressions.json"
     problems = (Probability("article")(rng, "train", index) for index in range(1000))
     path.write_text(json.dumps([step.text for problem in problems for step in problem.steps if step.result]))
-    ours, peer = (contender(f"algebra.{who}_calculator", path=str(path)) for who in ("our", "sympy"))
+    ours, peer = compare(*(Contender(f"algebra.{who}_calculator", {"path": str(path)}) for who in _ALGEBRA))
     yield _row("An expression", ours, ("`sympy.parse_expr`", peer))
 
 
 def _equations(scratch: Path) -> Rows:
     path = scratch / "systems.json"
     command(sys.executable, "-c", _SAVE_SYSTEMS, _made("dolphin"), path)
-    ours, peer = (contender(f"algebra.{who}_solver", path=str(path)) for who in ("our", "sympy"))
+    ours, peer = compare(*(Contender(f"algebra.{who}_solver", {"path": str(path)}) for who in _ALGEBRA))
     yield _row("A system of equations", ours, ("`sympy.solve`", peer))
 
 
 def _generator(scratch: Path) -> Rows:
-    peer = contender("generators.deepmind", _DEEPMIND_PYTHON)
-    yield _row("A generated problem, one core", contender("generators.ours"), ("DeepMind's generator", peer))
+    ours, peer = compare(Contender("generators.ours"), Contender("generators.deepmind", {}, _DEEPMIND_PYTHON))
+    yield _row("A generated problem, one core", ours, ("DeepMind's generator", peer))
 
 
 def _step(scratch: Path) -> Rows:
     for dropout in (0.0, 0.1):
-        ours, peer = (contender(f"training.{who}", dropout=dropout) for who in ("ours", "stock"))
+        ours, peer = compare(*(Contender(f"training.{who}", {"dropout": dropout}) for who in ("ours", "stock")))
         flops, peak = ours.notes["flops"] / ours.seconds, ours.notes["peak"]
         what = f"A training example, dropout {dropout:g} ({flops / peak:.0%} of {peak / 1e9:.0f} GFLOP/s)"
         yield _row(what, ours, ("`nn.Transformer`", peer))
 
 
 def _start(scratch: Path) -> Rows:
-    ours = command(*_CALC, "solve", _questions(1)[0], repeats=5)
-    yield _row(
-        "`solve`, cold", ours, ("`import torch`", command(sys.executable, "-c", "import torch", repeats=5))
-    )
+    ours, peer = commands([*_CALC, "solve", *_questions(1)], [sys.executable, "-c", "import torch"])
+    yield _row("`solve`, cold", ours, ("`import torch`", peer))
 
 
 def _learning(scratch: Path) -> Rows:

@@ -1,4 +1,7 @@
-"""Times a command, or a function of contenders/, in a process of its own. Standard library only."""
+"""Times commands, or functions of contenders/, each in a process of its own. Standard library only.
+
+Those that are compared take turns, since a shared machine's speed drifts by more than many of the differences.
+"""
 
 import importlib
 import json
@@ -7,12 +10,15 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field
 from statistics import median
+from typing import Any
 
-_LEAST_REPEATS = 3
-_LEAST_SECONDS = 2.0
+_LEAST_TURNS = 5
+_LEAST_SECONDS = 10.0  # of a comparison
+_TURN_SECONDS = 0.2
 
 
 @dataclass(frozen=True)
@@ -25,52 +31,88 @@ class Work:
 
 
 @dataclass(frozen=True)
+class Contender:
+    name: str  # MODULE.FUNCTION in contenders/
+    settings: Mapping[str, object] = field(default_factory=dict)
+    python: object = sys.executable
+
+
+@dataclass(frozen=True)
 class Measured:
     seconds: float
     megabytes: float  # at the peak of the largest process
-    output: str = ""
     notes: dict[str, float] = field(default_factory=dict)
 
 
-def command(*arguments: object, repeats: int = 1) -> Measured:
-    """The run with the median time."""
-    return sorted((_run(list(map(str, arguments))) for _ in range(repeats)), key=lambda m: m.seconds)[
-        repeats // 2
-    ]
+def command(*arguments: object) -> Measured:
+    start = time.perf_counter()
+    megabytes = _Child(arguments).finish()
+    return Measured(time.perf_counter() - start, megabytes)
 
 
-def contender(name: str, python: object = sys.executable, **settings: object) -> Measured:
-    """The median time for an item of `contenders.MODULE.FUNCTION(**settings)`."""
-    whole = command(python, __file__, name, json.dumps(settings))
-    return replace(whole, **json.loads(whole.output.splitlines()[-1]))
+def commands(*lines: Sequence[object]) -> list[Measured]:
+    """Of each, the run with the median time."""
+    turns = [[command(*line) for line in lines] for _ in range(_LEAST_TURNS)]
+    return [sorted(runs, key=lambda run: run.seconds)[len(runs) // 2] for runs in zip(*turns, strict=True)]
+
+
+def compare(*contenders: Contender) -> list[Measured]:
+    """Of each, the median time for an item."""
+    children, notes = [], []
+    for each in contenders:
+        children.append(_Child([each.python, __file__, each.name, json.dumps(each.settings)], talks=True))
+        notes.append(children[-1].ask())
+    turns, start = [], time.perf_counter()
+    while len(turns) < _LEAST_TURNS or time.perf_counter() - start < _LEAST_SECONDS:
+        turns.append([child.ask() for child in children])
+    times = map(median, zip(*turns, strict=True))
+    return list(map(Measured, times, [child.finish() for child in children], notes))
 
 
 def median_seconds(run: Callable[[], object]) -> float:
-    run()  # to warm up
+    """Of as many runs as fill a turn."""
     times: list[float] = []
-    while len(times) < _LEAST_REPEATS or sum(times) < _LEAST_SECONDS:
+    while sum(times) < _TURN_SECONDS:
         start = time.perf_counter()
         run()
         times.append(time.perf_counter() - start)
     return median(times)
 
 
-def _run(arguments: list[str]) -> Measured:
-    with tempfile.TemporaryFile("w+", errors="replace") as log:
-        start = time.perf_counter()
-        process = subprocess.Popen(arguments, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        # Only its end, since a child's peak memory is at least that of this process.
-        log.seek(max(0, log.seek(0, os.SEEK_END) - 4000))
-        output = log.read()
-    if process.returncode:
-        sys.exit(f"{output}\nerror: {' '.join(arguments)} failed")
-    return Measured(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024), output)
+class _Child:
+    """A process whose output is shown only if it fails. One that `talks` answers each line with JSON."""
+
+    def __init__(self, arguments: Sequence[object], talks: bool = False) -> None:
+        self.arguments = list(map(str, arguments))
+        self.log = tempfile.TemporaryFile()  # noqa: SIM115
+        output = subprocess.PIPE if talks else self.log
+        self.process = subprocess.Popen(self.arguments, stdin=subprocess.PIPE, stdout=output, stderr=self.log)
+
+    def ask(self) -> Any:
+        os.write(self.process.stdin.fileno(), b"\n")
+        return json.loads(self.process.stdout.readline() or self.finish())
+
+    def finish(self) -> float:
+        """Waits for its end, and returns its peak memory in MB."""
+        self.process.stdin.close()
+        _, status, usage = os.wait4(self.process.pid, 0)
+        self.process.returncode = os.waitstatus_to_exitcode(status)
+        with self.log as log:
+            if self.process.returncode:
+                log.seek(max(0, log.seek(0, os.SEEK_END) - 4000))
+                sys.exit(f"{log.read().decode(errors='replace')}\nerror: {' '.join(self.arguments)} failed")
+        return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+
+
+def _serve(name: str, settings: str) -> None:
+    """Answers the first line with the contender's notes, and each later one with the time of a turn."""
+    module, function = name.split(".")
+    with redirect_stdout(sys.stderr):
+        work = getattr(importlib.import_module(f"contenders.{module}"), function)(**json.loads(settings))
+        work.run()  # to warm up
+    for turn, _ in enumerate(sys.stdin):
+        print(json.dumps(median_seconds(work.run) / work.items if turn else work.notes), flush=True)
 
 
 if __name__ == "__main__":
-    module, function = sys.argv[1].split(".")
-    work = getattr(importlib.import_module(f"contenders.{module}"), function)(**json.loads(sys.argv[2]))
-    print(json.dumps({"seconds": median_seconds(work.run) / work.items, "notes": work.notes}))
+    _serve(*sys.argv[1:])

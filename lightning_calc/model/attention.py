@@ -1,9 +1,8 @@
 """Self-attention, and attention to the question."""
 
-import torch
 from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
 
+from lightning_calc.model.kernels import attend, hiding
 from lightning_calc.model.positions import rotate
 
 
@@ -26,7 +25,7 @@ class SelfAttention(nn.Module):
             query_key = rotate(query_key, rotation)
         q, k = query_key.transpose(1, 2).chunk(2, dim=1)
         v = self.value(x).unflatten(-1, (self.heads, -1)).transpose(1, 2)
-        y = scaled_dot_product_attention(q, k, v, visible, is_causal=visible is None)
+        y = attend(q, k, v, None if visible is None else hiding(visible, q))
         return self.out(y.transpose(1, 2).flatten(2))
 
 
@@ -45,11 +44,11 @@ class CrossAttention(nn.Module):
     def weights(self, x: Tensor, states: Tensor, visible: Tensor) -> Tensor:
         """[B, heads, T, S], which the fused kernel in `forward` does not return."""
         q, (keys, _) = self._queries(x, len(states)), self.project(states)
-        return (q @ keys.mT * q.size(-1) ** -0.5).masked_fill(~visible, -torch.inf).softmax(-1)
+        return (q @ keys.mT * q.size(-1) ** -0.5 + hiding(visible, q)).softmax(-1)
 
     def forward(self, x: Tensor, states: Tensor, visible: Tensor) -> Tensor:
         keys, values = self.project(states)
-        y = scaled_dot_product_attention(self._queries(x, len(states)), keys, values, visible)
+        y = attend(self._queries(x, len(states)), keys, values, hiding(visible, keys))
         return self.out(y.transpose(1, 2).reshape(x.shape))
 
     def _queries(self, x: Tensor, questions: int) -> Tensor:

@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
+from lightning_calc.model.kernels import attend, hiding, multiplier
 from lightning_calc.model.positions import rotate
 from lightning_calc.model.transformer import DecoderLayer, Memory, Transformer
 from lightning_calc.text.targets import Direction
@@ -25,17 +26,12 @@ class Stepper:
     ) -> None:
         self.network, self.direction, self.memory, self.time = network, direction, memory, 0
         shape, decoder = network.shape, network.decoder(direction)
-        self.layers = [_Layer(cast(DecoderLayer, layer), memory) for layer in decoder.layers]
+        rows = len(memory.states) * width
+        self.layers = [_Layer(cast(DecoderLayer, layer), memory, rows) for layer in decoder.layers]
         self.norm = _bare(decoder.norm)
         self.positions = torch.arange(capacity, device=network.device)
         self.offsets, self.rotations = network.places(self.positions)
-        sizes = (
-            len(memory.states) * width,
-            len(self.layers),
-            2 * shape.heads,
-            capacity,
-            shape.width // shape.heads,
-        )
+        sizes = rows, len(self.layers), 2 * shape.heads, capacity, shape.width // shape.heads
         self.written = self.layers[0].keys.new_empty(sizes)  # keys, then values
 
     def step(self, ids: Tensor) -> Tensor:
@@ -68,13 +64,13 @@ class Stepper:
 
 
 class _Layer:
-    def __init__(self, layer: DecoderLayer, memory: Memory) -> None:
+    def __init__(self, layer: DecoderLayer, memory: Memory, rows: int) -> None:
         own, cross, feedforward = layer.attention, layer.cross_attention, layer.feedforward
         self.keys, self.values = (tensor.contiguous() for tensor in cross.project(memory.states))
-        self.bias = self.keys.new_zeros(memory.visible.shape).masked_fill(~memory.visible, -torch.inf)
+        self.bias = hiding(memory.visible, self.keys)
         self.heads, self.size = self.keys.size(1), self.keys.size(3)
         self.project, self.own_out, self.query, self.cross_out, self.up, self.down = (
-            weight.T.to(self.keys.dtype)
+            multiplier(weight.to(self.keys.dtype), rows)
             for weight in (
                 torch.cat([own.query_key.weight, own.value.weight]),
                 *(
@@ -90,20 +86,20 @@ class _Layer:
     def __call__(self, x: Tensor, rotation: Tensor | None, written: Tensor) -> Tensor:
         """`x` is [rows, width]. `written` is [rows, 2 * heads, T, size]; this fills its last place."""
         heads, size, before, after = self.heads, self.size, self.before, self.after
-        projected = before[0](x).mm(self.project).view(-1, 3 * heads, 1, size)
+        projected = self.project(before[0](x)).view(-1, 3 * heads, 1, size)
         if rotation is not None:
             projected[:, : 2 * heads] = rotate(projected[:, : 2 * heads], rotation)
         query, newest = projected.split_with_sizes((heads, 2 * heads), 1)
         written.narrow(2, -1, 1).copy_(newest)
         keys, values = written.chunk(2, 1)
         y = scaled_dot_product_attention(query, keys, values)
-        x = after[0](x + y.reshape_as(x).mm(self.own_out))
+        x = after[0](x + self.own_out(y.reshape_as(x)))
 
-        query = before[1](x).mm(self.query).view(self.keys.size(0), -1, heads, size).transpose(1, 2)
-        y = scaled_dot_product_attention(query, self.keys, self.values, self.bias)
-        x = after[1](x + y.transpose(1, 2).reshape_as(x).mm(self.cross_out))
+        query = self.query(before[1](x)).view(self.keys.size(0), -1, heads, size).transpose(1, 2)
+        y = attend(query, self.keys, self.values, self.bias)
+        x = after[1](x + self.cross_out(y.transpose(1, 2).reshape_as(x)))
 
-        return after[2](x + before[2](x).mm(self.up).relu_().mm(self.down))
+        return after[2](x + self.down(self.up(before[2](x)).relu_()))
 
 
 def _bare(norm: nn.Module) -> Callable[[Tensor], Tensor]:

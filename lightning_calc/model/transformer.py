@@ -12,6 +12,7 @@ from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.attention import CrossAttention, SelfAttention
 from lightning_calc.model.batch import Questions
 from lightning_calc.model.copying import CopyHead
+from lightning_calc.model.kernels import keep_freed_memory
 from lightning_calc.model.numbers import CountingHead, Pointer, ValueReader
 from lightning_calc.model.positions import rotations, sinusoids
 from lightning_calc.model.words import Pretrained, WordVectors
@@ -121,6 +122,7 @@ class Transformer(nn.Module):
         self, shape: Architecture, vocabulary: Vocabulary, pretrained: nn.Module | None = None
     ) -> None:
         super().__init__()
+        keep_freed_memory()
         self.shape, self.slots_of_a_kind = shape, vocabulary.slots_of_a_kind
         self.written = vocabulary.size - vocabulary.numbers * shape.pointer  # tokens that are not pointed at
         self.embedding = nn.Embedding(vocabulary.size, shape.width)  # also the decoders' output layer

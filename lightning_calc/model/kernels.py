@@ -1,0 +1,60 @@
+"""Where torch's defaults waste a CPU's threads on small tensors. docs/speed.md gives the gains."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import scaled_dot_product_attention
+
+_FEWEST_SCORES, _MOST_SCORES = 2**16, 2**22
+_FEWEST_WEIGHTS, _MOST_ROWS = 2**17, 256
+
+
+def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
+    """[B, heads, T, size], for a `bias` from `hiding`. Without one, attention is causal.
+
+    The fused kernel makes a BLAS call for each head, and with short rows its threads hold each other up.
+    """
+    batch, heads, length, size = queries.shape
+    count = batch * heads * length * keys.size(2)
+    if not (length > 1 and _FEWEST_SCORES <= count <= _MOST_SCORES and _threads(queries) > 1):
+        return scaled_dot_product_attention(queries, keys, values, bias, is_causal=bias is None)
+    if bias is None:
+        bias = queries.new_full((length, length), -torch.inf).triu(1)
+    else:
+        bias = bias.expand(-1, heads, -1, -1).flatten(0, 1)
+    scores = torch.baddbmm(bias, queries.flatten(0, 1), keys.flatten(0, 1).mT, alpha=size**-0.5)
+    return scores.softmax(-1).bmm(values.flatten(0, 1)).unflatten(0, (batch, heads))
+
+
+def hiding(visible: Tensor, like: Tensor) -> Tensor:
+    """What to add to attention's scores, so that it sees only the `visible` places."""
+    return like.new_zeros(visible.shape).masked_fill(~visible, -torch.inf)
+
+
+def multiplier(weight: Tensor, rows: int) -> Callable[[Tensor], Tensor]:
+    """A linear layer for about so many `rows`, without gradients.
+
+    BLAS gives a product with few rows to one thread, so a large weight is cut into a part for each.
+    """
+    parts = math.gcd(_threads(weight), len(weight))
+    if parts == 1 or weight.numel() < _FEWEST_WEIGHTS or rows > _MOST_ROWS:
+        whole = weight.T
+        return lambda x: x.mm(whole)
+    cut = weight.unflatten(0, (parts, -1)).mT
+    return lambda x: x.expand(parts, -1, -1).bmm(cut).transpose(0, 1).flatten(1)
+
+
+def keep_freed_memory() -> None:
+    """Saves a step thousands of page faults.
+
+    glibc hands freed memory back to the system, except up to twice the largest block under 32 MiB that it
+    has seen freed; see mallopt(3). This block is never touched, so it costs nothing here or elsewhere.
+    """
+    np.empty(31 * 2**20, np.uint8)
+
+
+def _threads(tensor: Tensor) -> int:
+    return torch.get_num_threads() if tensor.is_cpu else 1
