@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from data_sets import made
+
 from lightning_calc.errors import InputError, exit_status
 
 FOLDER = Path("runs", "article")
@@ -43,20 +45,14 @@ def main() -> None:
             if (run / stage / "results.json").exists():
                 continue
             if stage == "test":
-                start = [f"--data.path={_made(data)}", f"--run_dir={run}", "--ckpt_path=last"]
-                _python("lightning_calc", "fit", "--config", *recipe.split(), *start)
-            _made("probability-longer")
-            _python("lightning_calc", "test", f"--ckpt_path={run}", f"--run_dir={run / stage}", *options)
+                start = [f"--data.path={made(data)}", f"--run_dir={run}", "--ckpt_path=last"]
+                _calc("fit", "--config", *recipe.split(), *start)
+            made("probability-longer")
+            _calc("test", f"--ckpt_path={run}", f"--run_dir={run / stage}", *options)
 
 
-def _made(name: str) -> Path:
-    if not (folder := Path("data", name)).exists():
-        _python("data_gen", name)
-    return folder
-
-
-def _python(*arguments: str) -> None:
-    if status := subprocess.run([sys.executable, "-m", *arguments]).returncode:
+def _calc(*arguments: str) -> None:
+    if status := subprocess.run([sys.executable, "-m", "lightning_calc", *arguments]).returncode:
         sys.exit(status)
 
 

@@ -9,6 +9,7 @@ from itertools import product
 from pathlib import Path
 from random import Random
 
+from data_sets import made
 from timing import Contender, Measured, command, commands, compare
 
 from data_gen.probability import Probability
@@ -76,7 +77,7 @@ def _calculator(scratch: Path) -> Rows:
 
 def _equations(scratch: Path) -> Rows:
     path = scratch / "systems.json"
-    command(sys.executable, "-c", _SAVE_SYSTEMS, _made("dolphin"), path)
+    command(sys.executable, "-c", _SAVE_SYSTEMS, made("dolphin"), path)
     ours, peer = compare(*(Contender(f"algebra.{who}_solver", {"path": str(path)}) for who in _ALGEBRA))
     yield _row("A system of equations", ours, ("`sympy.solve`", peer))
 
@@ -88,7 +89,9 @@ def _generator(scratch: Path) -> Rows:
 
 def _step(scratch: Path) -> Rows:
     for dropout in (0.0, 0.1):
-        ours, peer = compare(*(Contender(f"training.{who}", {"dropout": dropout}) for who in ("ours", "stock")))
+        ours, peer = compare(
+            *(Contender(f"training.{who}", {"dropout": dropout}) for who in ("ours", "stock"))
+        )
         flops, peak = ours.notes["flops"] / ours.seconds, ours.notes["peak"]
         what = f"A training example, dropout {dropout:g} ({flops / peak:.0%} of {peak / 1e9:.0f} GFLOP/s)"
         yield _row(what, ours, ("`nn.Transformer`", peer))
@@ -102,34 +105,29 @@ def _start(scratch: Path) -> Rows:
 def _learning(scratch: Path) -> Rows:
     run = scratch / "learning"
     fit = command(
-        *_CALC, "fit", "--config=quickstart", f"--data.path={_made('probability')}", f"--run_dir={run}"
+        *_CALC, "fit", "--config=quickstart", f"--data.path={made('probability')}", f"--run_dir={run}"
     )
     yield _row(f"`quickstart`, to {read_json(run / 'results.json')['val/accuracy']:.1%} on validation", fit)
 
 
 def _growth(scratch: Path) -> Rows:
-    made, fitted, solved = [], [], []
+    generated, fitted, solved = [], [], []
     for times in (1, 10):
-        data, questions = scratch / f"data{times}", scratch / "questions.txt"
-        made.append(command(*_DATA, "probability", f"--train={400_000 * times}", f"--out={data}"))
-        short = ["--config=quickstart", "--trainer.max_steps=100", f"--run_dir={scratch / f'fit{times}'}"]
-        fitted.append(command(*_CALC, "fit", f"--data.path={data}", *short))
+        data, run, questions = scratch / f"data{times}", scratch / f"fit{times}", scratch / "questions.txt"
+        generated.append(command(*_DATA, "probability", f"--train={400_000 * times}", f"--out={data}"))
+        options = f"--data.path={data}", f"--trainer.max_steps={250 * times}", f"--run_dir={run}"
+        fitted.append(command(*_CALC, "fit", "--config=quickstart", *options))
         questions.write_text("\n".join(_questions(1000 * times)))
         solved.append(command(*_CALC, "solve", "--json", f"--input={questions}"))
-    yield _row("Generating 400,000 problems", made[0], ("4,000,000", made[1]))
-    yield _row("100 steps of `fit` on them", fitted[0], ("On 4,000,000", fitted[1]))
+    yield _row("Generating 400,000 problems", generated[0], ("4,000,000", generated[1]))
+    own = [f"({fit.notes['own']:.0f} MB without mapped files)" for fit in fitted]
+    yield _row(f"250 steps of `fit` on them {own[0]}", fitted[0], (f"2,500 on 4,000,000 {own[1]}", fitted[1]))
     yield _row("Solving 1,000 questions", solved[0], ("10,000", solved[1]))
 
 
 def _questions(count: int) -> list[str]:
     rng = Random(0)
     return [Probability()(rng, "interpolation", index).question for index in range(count)]
-
-
-def _made(name: str) -> Path:
-    if not (folder := Path("data", name)).exists():
-        command(*_DATA, name)
-    return folder
 
 
 _PARTS: dict[str, Callable[[Path], Rows]] = {

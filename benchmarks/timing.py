@@ -1,18 +1,21 @@
 """Times commands, or functions of contenders/, each in a process of its own. Standard library only.
 
-Those that are compared take turns, since a shared machine's speed drifts by more than many of the differences.
+Those that are compared take turns, since a shared machine's speed drifts by more than many differences.
 """
 
 import importlib
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import redirect_stdout
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import redirect_stdout, suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from statistics import median
 from typing import Any
 
@@ -45,9 +48,12 @@ class Measured:
 
 
 def command(*arguments: object) -> Measured:
-    start = time.perf_counter()
-    megabytes = _Child(arguments).finish()
-    return Measured(time.perf_counter() - start, megabytes)
+    """Its note `own` is the peak memory without mapped files, where Linux tells that."""
+    start, child = time.perf_counter(), _Child(arguments)
+    with ThreadPoolExecutor(1) as watcher:
+        own = watcher.submit(_own_megabytes, child.process.pid)
+        megabytes = child.finish()
+        return Measured(time.perf_counter() - start, megabytes, {"own": own.result()})
 
 
 def commands(*lines: Sequence[object]) -> list[Measured]:
@@ -102,6 +108,15 @@ class _Child:
                 log.seek(max(0, log.seek(0, os.SEEK_END) - 4000))
                 sys.exit(f"{log.read().decode(errors='replace')}\nerror: {' '.join(self.arguments)} failed")
         return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
+
+
+def _own_megabytes(pid: int) -> float:
+    kibibytes = 0
+    with suppress(OSError):
+        while found := re.search(r"RssAnon:\s*(\d+)", Path(f"/proc/{pid}/status").read_text()):
+            kibibytes = max(kibibytes, int(found[1]))
+            time.sleep(0.1)
+    return kibibytes * 1024 / 1e6
 
 
 def _serve(name: str, settings: str) -> None:

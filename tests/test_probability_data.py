@@ -155,6 +155,16 @@ def test_stored_set_is_a_hugging_face_dataset_with_a_true_manifest(tiny_data):
     assert row["masked_steps"][-1] == row["steps"][-1].removesuffix(row["answer"]) + "_" * len(row["answer"])
 
 
+def test_stored_splits_do_not_share_the_caches_of_datasets(tmp_path):
+    splits = {name: [[Problem(name, "1").to_row()]] for name in "abc"}
+    stored.write(tmp_path / "set", splits | {"empty": []}, {})
+    loaded = datasets.load_from_disk(tmp_path / "set")
+    assert loaded.num_rows == {"a": 1, "b": 1, "c": 1, "empty": 0}
+    for name in "bc":
+        joined = datasets.concatenate_datasets([loaded["a"], loaded[name]]).map(dict)
+        assert list(joined["question"]) == ["a", name]
+
+
 def test_data_depends_on_the_seed_and_not_on_the_workers(tmp_path):
     def hashes(*options):
         assert data_gen(["probability", "--train", "4500", "--validation", "5", "--test", "5", *options]) == 0

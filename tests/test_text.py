@@ -8,8 +8,8 @@ from data_gen.probability import Probability
 from lightning_calc.errors import InputError
 from lightning_calc.text.problem import Problem, Step
 from lightning_calc.text.readers import read_deepmind, read_questions
-from lightning_calc.text.targets import decode_steps, encode_steps
-from lightning_calc.text.tokenizer import UNKNOWN, Tokenizer
+from lightning_calc.text.targets import decode_call, decode_steps, encode_steps
+from lightning_calc.text.tokenizer import CALL, UNKNOWN, Tokenizer
 
 _rng = Random(0)
 PROBLEMS = [Probability(reworded=0.5)(_rng, "train", index) for index in range(5000)]
@@ -60,8 +60,14 @@ _text = st.text("abP(),:+*/#0123456789", min_size=1, max_size=12)
     st.sampled_from([WORDS, CHARACTERS]),
     st.sampled_from(["l2r", "r2l"]),
 )
-def test_steps_survive_encoding(steps, tokenizer, direction):
-    assert decode_steps(tokenizer, encode_steps(tokenizer, steps, direction).ids, direction) == steps
+def test_steps_and_calls_survive_encoding(steps, tokenizer, direction):
+    ids = encode_steps(tokenizer, steps, direction).ids
+    assert decode_steps(tokenizer, ids, direction) == steps
+    calls = [step for step in steps if step.result]
+    ends = [place + 1 for place, token in enumerate(ids) if token == CALL]
+    for index, (call, end) in enumerate(zip(calls, ends, strict=True)):
+        earlier = tuple(step.result for step in calls[:index] if "#" in call.text)
+        assert decode_call(tokenizer, ids[:end], direction) == (call.text, earlier)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])

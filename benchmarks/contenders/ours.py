@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import asdict
+from itertools import product
 from random import Random
 
 import torch
@@ -11,7 +12,7 @@ from torch import Tensor
 from contenders import SHAPES, THREADS, VOCABULARY, WRITTEN_TOKENS, random_questions
 from data_gen.probability import Probability
 from lightning_calc.inference import storage
-from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.inference.reasoner import Reasoner, _result
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.batch import Questions
 from lightning_calc.model.search import Constraint, search
@@ -38,15 +39,19 @@ def decoding(shape: str, batch: int, beam: int) -> Work:
 
 
 def calculating(calculator: bool, batch: int) -> Work:
-    """With or without the calculator, every row has as many tokens as the questions' solutions."""
+    """With or without the calculator, each decoder writes as many tokens as the questions' solutions have."""
     reasoner = storage.load("probability")
+    network, endless = reasoner.network, _endless(len(reasoner.tokenizer.tokens))
     questions, length = _of_one_length(reasoner, batch)
-    tool, endless = reasoner.tool("l2r") if calculator else None, _endless(len(reasoner.tokenizer.tokens))
 
     @torch.inference_mode()
     def run() -> None:
-        found = search(reasoner.network, "l2r", reasoner.read(questions), tool, 1, length, endless)
-        assert all(len(best.target.ids) == length for [best] in found)
+        _result.cache_clear()
+        memory = reasoner.read(questions)
+        for direction in network.shape.directions:
+            tool = reasoner.tool(direction) if calculator else None
+            found = search(network, direction, memory, tool, 1, length, endless)
+            assert all(len(best.target.ids) == length for [best] in found)
 
     return Work(run, batch)
 
@@ -54,17 +59,17 @@ def calculating(calculator: bool, batch: int) -> Work:
 def one_at_a_time(batch: int) -> Work:
     """For each token the whole network reads one question and all that was written, as public samplers do."""
     reasoner = storage.load("probability")
-    network, tool = reasoner.network, reasoner.tool("l2r")
-    questions, length = _of_one_length(reasoner, batch)
+    network, (questions, length) = reasoner.network, _of_one_length(reasoner, batch)
 
     @torch.inference_mode()
     def run() -> None:
-        for question in questions:
-            ids: list[int] = []
+        _result.cache_clear()
+        for question, direction in product(questions, network.shape.directions):
+            ids, tool = [], reasoner.tool(direction)
             while len(ids) < length:
-                logits = network.decode("l2r", torch.tensor([[START, *ids]]), reasoner.read([question]))
+                logits = network.decode(direction, torch.tensor([[START, *ids]]), reasoner.read([question]))
                 ids.append(int(logits[0, -1].argmax()))
-                if tool and ids[-1] == CALL:
+                if ids[-1] == CALL:
                     ids += tool(ids)
 
     return Work(run, batch)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import lru_cache, partial
 
 import torch
 from torch import Tensor
@@ -21,8 +21,8 @@ from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.text import marks, slots
 from lightning_calc.text.problem import Problem, Step, final_value, question_fault
 from lightning_calc.text.scope import Scope
-from lightning_calc.text.targets import Direction, decode_steps, encode_result, encode_steps
-from lightning_calc.text.tokenizer import NEWLINE, Tokenizer
+from lightning_calc.text.targets import Direction, decode_call, decode_steps, encode_result, encode_steps
+from lightning_calc.text.tokenizer import Tokenizer
 
 MAX_BEAM = 1000
 
@@ -135,9 +135,9 @@ class Reasoner:
         return search(network, direction, memory, tool, settings.beam, settings.max_tokens, grammar)
 
     def _call(self, direction: Direction, ids: list[int]) -> list[int]:
-        start = len(ids) - [*ids[::-1], NEWLINE].index(NEWLINE)
-        [last] = decode_steps(self.tokenizer, ids[start:], direction)
-        earlier = decode_steps(self.tokenizer, ids[:start], direction) if "#" in last.text else []
-        results = [Fraction(step.result) for step in earlier if step.result]
-        value = calculate(marks.expression_of(last.text), results)
-        return encode_result(self.tokenizer, marks.result_text(last.text, value))
+        return encode_result(self.tokenizer, _result(*decode_call(self.tokenizer, ids, direction)))
+
+
+@lru_cache(maxsize=4096)  # the second decoder mostly makes the same calls as the first
+def _result(text: str, earlier: tuple[str, ...]) -> str:
+    return marks.result_text(text, calculate(marks.expression_of(text), list(map(Fraction, earlier))))

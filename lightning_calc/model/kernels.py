@@ -37,12 +37,13 @@ def hiding(visible: Tensor, like: Tensor) -> Tensor:
 def multiplier(weight: Tensor, rows: int) -> Callable[[Tensor], Tensor]:
     """A linear layer for about so many `rows`, without gradients.
 
-    BLAS gives a product with few rows to one thread, so a large weight is cut into a part for each.
+    BLAS gives a product with few rows to one thread, so a large weight is cut into parts for all.
     """
-    parts = math.gcd(_threads(weight), len(weight))
-    if parts == 1 or weight.numel() < _FEWEST_WEIGHTS or rows > _MOST_ROWS:
+    threads = _threads(weight)
+    if threads == 1 or weight.numel() < _FEWEST_WEIGHTS or rows > _MOST_ROWS:
         whole = weight.T
         return lambda x: x.mm(whole)
+    parts = math.gcd(8 * threads, len(weight))
     cut = weight.unflatten(0, (parts, -1)).mT
     return lambda x: x.expand(parts, -1, -1).bmm(cut).transpose(0, 1).flatten(1)
 

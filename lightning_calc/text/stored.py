@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
+from uuid import uuid4
 
 import datasets
 import pyarrow as pa
@@ -37,12 +38,13 @@ def write(folder: Path, splits: Mapping[str, Chunks], origin: Mapping[str, Any])
     check_replaceable(folder, {_MANIFEST, _INDEX, *earlier} if earlier else set(), "a data set")
     datasets.disable_progress_bars()
     with replacing(folder) as draft:
-        spooled = {name: _spool(chunks, draft.with_name(f"{name}.arrow")) for name, chunks in splits.items()}
-        datasets.DatasetDict(spooled).save_to_disk(draft)
+        # `save_to_disk` would map all rows into memory, so it only lays the folder out.
+        datasets.DatasetDict({name: _stand_in() for name in splits}).save_to_disk(draft)
+        counts = {name: _stream(chunks, *(draft / name).glob("*.arrow")) for name, chunks in splits.items()}
         contents = {
             "format_version": FORMAT_VERSION,
             **origin,
-            "counts": {name: len(split) for name, split in spooled.items()},
+            "counts": counts,
             "sha256": {p.relative_to(draft).as_posix(): _sha256(p) for p in sorted(draft.glob("*/*.arrow"))},
         }
         write_json(draft / _MANIFEST, contents)
@@ -73,11 +75,18 @@ def read(folder: Path) -> dict[str, datasets.Dataset]:
         raise InputError(f"{folder}: the data set is damaged ({error}); make it again") from None
 
 
-def _spool(chunks: Chunks, path: Path) -> datasets.Dataset:
+def _stand_in() -> datasets.Dataset:
+    """With a fingerprint of its own, by which `datasets` tells its caches apart."""
+    return datasets.Dataset(in_memory([Problem("", "")]).data, fingerprint=uuid4().hex)
+
+
+def _stream(chunks: Chunks, path: Path) -> int:
+    count = 0
     with path.open("wb") as file, pa.ipc.new_stream(file, _SCHEMA) as writer:
         for rows in chunks:
             writer.write_batch(pa.RecordBatch.from_pylist(rows, schema=_SCHEMA))
-    return datasets.Dataset.from_file(str(path))
+            count += len(rows)
+    return count
 
 
 def _sha256(path: Path) -> str:

@@ -51,5 +51,13 @@ def decode_steps(tokenizer: Tokenizer, ids: Sequence[int], direction: Direction)
     return steps
 
 
+def decode_call(tokenizer: Tokenizer, ids: list[int], direction: Direction) -> tuple[str, tuple[str, ...]]:
+    """Of tokens that end in a call mark: that line's text, and the earlier results if it refers to any."""
+    start = len(ids) - [*ids[::-1], NEWLINE].index(NEWLINE)
+    text = tokenizer.decode_line(_oriented(ids[start:-1], direction))
+    calls = [place for place in range(start) if ids[place] == CALL] if "#" in text else []
+    return text, tuple([tokenizer.decode_line(ids[call + 1 : ids.index(NEWLINE, call)]) for call in calls])
+
+
 def _oriented(ids: list[int], direction: Direction) -> list[int]:
     return ids if direction == "l2r" else ids[::-1]

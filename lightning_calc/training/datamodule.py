@@ -16,9 +16,9 @@ from lightning_calc.text import stored
 from lightning_calc.text.own_problems import Columns
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.scope import Scope
-from lightning_calc.training import processes
 from lightning_calc.training.garbling import Garbled
 from lightning_calc.training.loaders import EvaluationLoader, Problems, Share, TrainingLoader
+from lightning_calc.training.processes import say
 from lightning_calc.training.sources import open_splits, read_test_files
 from lightning_calc.training.word_data import unseen_extras, with_targets
 
@@ -155,7 +155,7 @@ class ProblemData(pl.LightningDataModule):
         usable = with_targets(problems, self.canonical)
         if not usable:
             raise InputError(f"{self.path}: no training problem has equations that align with its numbers")
-        _say(f"Training on the {len(usable):,} of {len(problems):,} problems whose equations align")
+        say(f"Training on the {len(usable):,} of {len(problems):,} problems whose equations align")
         return _Listed(usable)
 
     def _with_steps(self, rows: datasets.Dataset) -> Problems:
@@ -164,7 +164,7 @@ class ProblemData(pl.LightningDataModule):
             raise InputError(f"{self.path}: no training problem has sound steps or equations")
         if not lengths.all():
             rows = rows.select(lengths.nonzero()[0], keep_in_memory=True)
-            _say(f"Training on the {len(rows):,} of {len(lengths):,} problems whose steps are sound")
+            say(f"Training on the {len(rows):,} of {len(lengths):,} problems whose steps are sound")
         return _Stored(rows, self.train_limit)
 
     def _splits_of(self, paths: Sequence[str], wanted: Callable[[str], bool]) -> list[datasets.Dataset]:
@@ -189,11 +189,6 @@ class ProblemData(pl.LightningDataModule):
             rows = pc.indices_nonzero(pc.equal(groups, group)).to_pylist()
             sets[prefix + group] = _Stored(split.select(rows, keep_in_memory=True), self.eval_limit)
         return sets
-
-
-def _say(message: str) -> None:
-    if processes.is_first():
-        print(message)
 
 
 def _test_names(splits: Iterable[str]) -> list[str]:

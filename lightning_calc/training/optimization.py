@@ -54,12 +54,14 @@ class Optimization:
         matrices = [m.weight for m in network.modules() if isinstance(m, nn.Linear) and m.weight not in taken]
         taken.update(matrices)
         tuned = [p for p in pretrained if p.requires_grad]
+        muon, fused = self.optimizer == "muon", {"fused": True, "foreach": False}
         groups: list[dict[str, Any]] = [
-            {"params": matrices, "weight_decay": self.weight_decay, "muon": self.optimizer == "muon"},
+            {"params": matrices, "weight_decay": self.weight_decay, "muon": muon},
             {"params": [p for p in network.parameters() if p not in taken]},
-            {"params": tuned, "scale": self.pretrained_lr / self.lr, "fused": True, "foreach": False},
+            {"params": tuned, "scale": self.pretrained_lr / self.lr} | fused,
         ]
-        return Muon([g for g in groups if g["params"]], self.lr, self.betas, weight_decay=0.0, foreach=True)
+        groups = [group if muon else group | fused for group in groups if group["params"]]
+        return Muon(groups, self.lr, self.betas, weight_decay=0.0, foreach=True)
 
     def rate(self, step: int, total_steps: float) -> float:
         """A function of the step alone, so that a resumed run needs no scheduler state."""

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from typing import Any, TypeVar
 
 import torch
@@ -27,6 +28,12 @@ def is_first() -> bool:
     return not any(
         int(os.environ.get(key) or 0) for key in ("RANK", "LOCAL_RANK", "NODE_RANK", "SLURM_PROCID")
     )
+
+
+def say(*lines: str) -> None:
+    """A notice on standard error, once for all processes."""
+    if is_first():
+        print(*lines, sep="\n", file=sys.stderr)
 
 
 def gathered(value: _Value) -> list[_Value]:

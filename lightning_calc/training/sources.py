@@ -1,11 +1,9 @@
 """Opens a data set: one that `data_gen` stored, or a user's own table."""
 
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 import datasets
-from pytorch_lightning.utilities import rank_zero_only
 
 from lightning_calc.errors import InputError
 from lightning_calc.text import stored
@@ -15,6 +13,7 @@ from lightning_calc.text.readers import read_deepmind
 from lightning_calc.text.splitting import split
 from lightning_calc.text.tables import SUFFIXES
 from lightning_calc.text.worked import NO_SOLUTION
+from lightning_calc.training.processes import say
 
 _SHOWN = 3  # rows with a fault
 
@@ -26,7 +25,7 @@ def open_splits(path: Path, columns: Columns, folds: int | None) -> dict[str, da
     entries = read_entries(path, columns)
     _warn([entry for entry in entries if entry.fault], len(entries), path)
     splits = split(entries, folds, path)
-    _say(f"{path}: " + ", ".join(f"{len(problems):,} {name}" for name, problems in splits.items()))
+    say(f"{path}: " + ", ".join(f"{len(problems):,} {name}" for name, problems in splits.items()))
     return {name: stored.in_memory(problems) for name, problems in splits.items()}
 
 
@@ -49,13 +48,8 @@ def read_test_files(names: Sequence[str], columns: Columns) -> dict[str, list[Pr
 
 def _warn(faulty: list[Entry], total: int, path: Path) -> None:
     if faulty:
-        _say(
+        say(
             f"warning: {len(faulty):,} of {total:,} rows have a fault. They are not trained on, and still "
             f"count in validation and test. `python -m data_gen check {path}` lists them all.",
             *(f"  {entry.place}: {entry.fault}" for entry in faulty[:_SHOWN]),
         )
-
-
-@rank_zero_only
-def _say(*lines: str) -> None:
-    print(*lines, sep="\n", file=sys.stderr)
