@@ -5,7 +5,7 @@ import json
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from itertools import product
+from itertools import groupby, product
 from pathlib import Path
 from random import Random
 
@@ -26,6 +26,9 @@ import json, pathlib, sys, datasets
 folds = [split for name, split in datasets.load_from_disk(sys.argv[1]).items() if name.startswith("fold")]
 pathlib.Path(sys.argv[2]).write_text(json.dumps([text for fold in folds for text in fold["equations"]][::10]))
 """
+
+_PEERS = "| What | Ours | Peer | Its cost | Its time over ours |\n|---|--:|---|--:|--:|"
+_GROWTH = "| What | Cost | At ten times the size | Time | Without mapped files |\n|---|--:|--:|--:|--:|"
 
 Rows = Iterator[str]
 
@@ -119,10 +122,15 @@ def _growth(scratch: Path) -> Rows:
         fitted.append(command(*_CALC, "fit", "--config=quickstart", *options))
         questions.write_text("\n".join(_questions(1000 * times)))
         solved.append(command(*_CALC, "solve", "--json", f"--input={questions}"))
-    yield _row("Generating 400,000 problems", generated[0], ("4,000,000", generated[1]))
-    own = [f"({fit.notes['own']:.0f} MB without mapped files)" for fit in fitted]
-    yield _row(f"250 steps of `fit` on them {own[0]}", fitted[0], (f"2,500 on 4,000,000 {own[1]}", fitted[1]))
-    yield _row("Solving 1,000 questions", solved[0], ("10,000", solved[1]))
+    grown = {
+        "Generating 400,000 problems": generated,
+        "250 steps on them": fitted,
+        "Solving 1,000 questions": solved,
+    }
+    for what, (usual, larger) in grown.items():
+        times = larger.seconds / usual.seconds
+        own = " and ".join(f"{each.notes['own']:.0f}" for each in (usual, larger))
+        yield f"| {what} | {_cost(usual)} | {_cost(larger)} | {times:.1f}× | {own} MB |"
 
 
 def _questions(count: int) -> list[str]:
@@ -150,10 +158,10 @@ def main() -> None:
     parts = parser.parse_args().parts or list(_PARTS)
     if unknown := set(parts) - set(_PARTS):
         raise InputError(f"no part is called {unknown.pop()}; choose from {', '.join(_PARTS)}")
-    print("| What | Ours | Peer | Its cost | Its time over ours |\n|---|--:|---|--:|--:|")
     with tempfile.TemporaryDirectory() as scratch:
-        for part in parts:
-            for row in _PARTS[part](Path(scratch)):
+        for head, own in groupby(parts, lambda part: _GROWTH if part == "growth" else _PEERS):
+            print(f"\n{head}")
+            for row in (row for part in own for row in _PARTS[part](Path(scratch))):
                 print(row, flush=True)
 
 
