@@ -55,7 +55,7 @@ def test_a_full_disk_during_a_checkpoint(tiny_run):
 def test_ctrl_c_during_generation():
     assert data_gen(SMALL) == 0
     before = contents(".")
-    command = [sys.executable, "-m", "data_gen", *SMALL, "--train=10000000"]
+    command = [sys.executable, "-m", "data_gen", *SMALL, "--train=1000000"]
     process = subprocess.Popen(
         command,
         stderr=subprocess.PIPE,
@@ -63,7 +63,8 @@ def test_ctrl_c_during_generation():
         start_new_session=True,
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
-    while process.poll() is None and not any(p.stat().st_size for p in Path().glob(".set-*/train.arrow")):
+    while sum(path.stat().st_size for path in Path().glob(".set-*/new/train/*.arrow")) < 100_000:
+        assert process.poll() is None
         time.sleep(0.1)
     os.killpg(process.pid, signal.SIGINT)
     errors = process.communicate()[1]

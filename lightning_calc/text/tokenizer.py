@@ -92,7 +92,7 @@ class Tokenizer:
             words = [self._spell(word) for word in re.findall(r"\S+| ", normalize(question))]
         else:
             padded = ["", *split_words(question), ""]
-            words = [self._encode_word(*padded[i : i + 3]) for i in range(len(padded) - 2)]
+            words = list(map(self._encode_word, padded, padded[1:], padded[2:]))
         return Source(
             [token for word in words for token in word],
             [index for index, word in enumerate(words) for _ in word],
