@@ -64,7 +64,7 @@ def _decoding(shape: str) -> Callable[[Path], Rows]:
 def _calling(scratch: Path) -> Rows:
     for batch in (1, 256):
         pair = [Contender("ours.calculating", {"calculator": on, "batch": batch}) for on in (True, False)]
-        ours, without = compare(*pair)
+        ours, without = compare(*pair, seconds=90)  # the difference is small beside the noise
         yield _row(f"A question with the calculator, batch {batch}", ours, ("No calculator", without))
     ours, peer = compare(pair[0], Contender("ours.one_at_a_time", {"batch": 8}))
     yield _row("The same", ours, ("One at a time, no cache", peer))

@@ -20,7 +20,6 @@ from statistics import median
 from typing import Any
 
 _LEAST_TURNS = 5
-_LEAST_SECONDS = 10.0  # of a comparison
 _TURN_SECONDS = 0.2
 
 
@@ -62,14 +61,14 @@ def commands(*lines: Sequence[object]) -> list[Measured]:
     return [sorted(runs, key=lambda run: run.seconds)[len(runs) // 2] for runs in zip(*turns, strict=True)]
 
 
-def compare(*contenders: Contender) -> list[Measured]:
-    """Of each, the median time for an item."""
+def compare(*contenders: Contender, seconds: float = 10.0) -> list[Measured]:
+    """Of each, the median time for an item, over turns that take at least `seconds` in all."""
     children, notes = [], []
     for each in contenders:
         children.append(_Child([each.python, __file__, each.name, json.dumps(each.settings)], talks=True))
         notes.append(children[-1].ask())
     turns, start = [], time.perf_counter()
-    while len(turns) < _LEAST_TURNS or time.perf_counter() - start < _LEAST_SECONDS:
+    while len(turns) < _LEAST_TURNS or time.perf_counter() - start < seconds:
         turns.append([child.ask() for child in children])
     times = map(median, zip(*turns, strict=True))
     return list(map(Measured, times, [child.finish() for child in children], notes))

@@ -26,6 +26,8 @@ from lightning_calc.text.tokenizer import Tokenizer
 
 MAX_BEAM = 1000
 
+_fraction = lru_cache(Fraction)
+
 
 @dataclass(frozen=True)
 class Decoding:
@@ -134,10 +136,11 @@ class Reasoner:
         grammar = Grammar(self.tokenizer.tokens, direction, network.device) if settings.grammar else None
         return search(network, direction, memory, tool, settings.beam, settings.max_tokens, grammar)
 
-    def _call(self, direction: Direction, ids: list[int]) -> list[int]:
-        return encode_result(self.tokenizer, _result(*decode_call(self.tokenizer, ids, direction)))
+    def _call(self, direction: Direction, ids: list[int]) -> Sequence[int]:
+        return _result(self.tokenizer, *decode_call(self.tokenizer, ids, direction))
 
 
 @lru_cache(maxsize=4096)  # the second decoder mostly makes the same calls as the first
-def _result(text: str, earlier: tuple[str, ...]) -> str:
-    return marks.result_text(text, calculate(marks.expression_of(text), list(map(Fraction, earlier))))
+def _result(tokenizer: Tokenizer, text: str, earlier: tuple[str, ...]) -> Sequence[int]:
+    value = calculate(marks.expression_of(text), list(map(_fraction, earlier)))
+    return tuple(encode_result(tokenizer, marks.result_text(text, value)))

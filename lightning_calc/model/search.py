@@ -5,7 +5,7 @@ has one continuation, at no cost. All of the calculator's state is thus in the t
 when the beam is reordered.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,7 +19,7 @@ from lightning_calc.text.targets import Direction, Target
 from lightning_calc.text.tokenizer import CALL, END, PAD, START, UNKNOWN
 
 # Given a row's tokens up to a call mark, returns the tokens to append or raises CalculatorError.
-Tool = Callable[[list[int]], list[int]]
+Tool = Callable[[list[int]], Sequence[int]]
 # Given the rows' tokens so far, says which tokens may come next.
 Constraint = Callable[[Tensor], Tensor]
 
@@ -113,8 +113,11 @@ class _Beams:
         """Acts on the rows that have just ended, called the calculator or run out of room."""
         last, room = self.tokens[:, time], self.tokens.shape[1] - time - 1
         due = (self.scores.ravel() > _DEAD) & ((last == END) | (last == CALL) if room else True)
-        for row in due.nonzero()[0].tolist():
-            ids = self.tokens[row, : time + 1].tolist()
+        if not len(rows := due.nonzero()[0]):
+            return
+        results: list[int] = []
+        places: list[int] = []  # in the flattened tokens, as one write costs less than one for each row
+        for row, ids in zip(rows.tolist(), self.tokens[rows, : time + 1].tolist(), strict=True):
             if ids[-1] == END or not room:
                 self._finish(row, ids, "ok" if ids[-1] == END else "unfinished")
                 continue
@@ -124,8 +127,11 @@ class _Beams:
             except CalculatorError as error:
                 self._finish(row, ids, error.kind)
             else:
-                span = slice(time + 1, time + 1 + len(result))
-                self.tokens[row, span], self.chosen[row, span] = result, False
+                start = (row + 1) * self.tokens.shape[1] - room
+                results += result
+                places += range(start, start + len(result))
+        self.tokens.put(places, results)
+        self.chosen.put(places, False)
 
     def searching(self) -> np.ndarray:
         """Scores only fall, so a question is done once no live row can enter its list of the best."""
