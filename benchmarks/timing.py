@@ -74,7 +74,7 @@ def compare(*contenders: Contender, seconds: float = 10.0) -> list[Measured]:
     return list(map(Measured, times, [child.finish() for child in children], notes))
 
 
-def median_seconds(run: Callable[[], object]) -> float:
+def _median_seconds(run: Callable[[], object]) -> float:
     """Of as many runs as fill a turn."""
     times: list[float] = []
     while sum(times) < _TURN_SECONDS:
@@ -125,7 +125,7 @@ def _serve(name: str, settings: str) -> None:
         work = getattr(importlib.import_module(f"contenders.{module}"), function)(**json.loads(settings))
         work.run()  # to warm up
     for turn, _ in enumerate(sys.stdin):
-        print(json.dumps(median_seconds(work.run) / work.items if turn else work.notes), flush=True)
+        print(json.dumps(_median_seconds(work.run) / work.items if turn else work.notes), flush=True)
 
 
 if __name__ == "__main__":

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from random import Random
+from timeit import repeat
 
 import torch
-from timing import Work, median_seconds
+from timing import Work
 from torch import Tensor, nn
 from torch.utils.flop_counter import FlopCounterMode
 
@@ -86,5 +87,5 @@ def _steps(
     with FlopCounterMode(display=False) as counter:
         run()
     square = torch.randn(1024, 1024)
-    peak = 2 * 1024**3 / median_seconds(lambda: square @ square)
+    peak = 2 * 1024**3 / min(repeat(lambda: square @ square, number=1, repeat=200))
     return Work(run, len(_PROBLEMS), {"flops": counter.get_total_flops() / len(_PROBLEMS), "peak": peak})

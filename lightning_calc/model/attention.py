@@ -42,7 +42,7 @@ class CrossAttention(nn.Module):
         return self.key_value(states).unflatten(-1, (2 * self.heads, -1)).transpose(1, 2).chunk(2, dim=1)
 
     def weights(self, x: Tensor, states: Tensor, visible: Tensor) -> Tensor:
-        """[B, heads, T, S], which the fused kernel in `forward` does not return."""
+        """[B, heads, T, S], which `attend` does not return."""
         q, (keys, _) = self._queries(x, len(states)), self.project(states)
         return (q @ keys.mT * q.size(-1) ** -0.5 + hiding(visible, q)).softmax(-1)
 

@@ -1,4 +1,4 @@
-"""Where torch's defaults waste a CPU's threads on small tensors. docs/speed.md gives the gains."""
+"""Where torch's defaults waste a CPU's threads on small tensors."""
 
 import math
 from collections.abc import Callable
