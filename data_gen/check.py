@@ -4,8 +4,8 @@ import argparse
 from dataclasses import fields
 from pathlib import Path
 
+from lightning_calc.data.entries import Columns, Entry, read_entries
 from lightning_calc.symbolic.answers import parse_gold
-from lightning_calc.text.own_problems import Columns, Entry, read_entries
 from lightning_calc.text.problem import normalize
 
 

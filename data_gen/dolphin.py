@@ -9,10 +9,10 @@ from typing import Any
 from data_gen.download import fetch_json, fetch_text
 from data_gen.sets import Fetched
 from data_gen.word_problems import WordProblems
+from lightning_calc.data.repeats import Repeats, text_key
 from lightning_calc.errors import InputError
 from lightning_calc.files import decode, parse_json, read_bytes
 from lightning_calc.text.problem import Problem
-from lightning_calc.text.repeats import Repeats, text_key
 
 FOLDS = 5
 

@@ -3,9 +3,9 @@
 from data_gen.download import fetch_text
 from data_gen.sets import Fetched
 from data_gen.word_problems import WordProblems
-from lightning_calc.text.own_problems import Columns, entries
+from lightning_calc.data.entries import Columns, entries
+from lightning_calc.data.tables import parse_table
 from lightning_calc.text.problem import Problem
-from lightning_calc.text.tables import parse_table
 
 _VALIDATION_EVERY = 25  # GSM8K has no validation set, so one training problem in 25 is held out
 

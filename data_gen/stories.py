@@ -6,10 +6,10 @@ from pathlib import Path
 from random import Random
 
 from data_gen.sets import Generated
+from lightning_calc.formats.equations.slots import answer_of
 from lightning_calc.symbolic.answers import parse_answer
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.text.problem import Problem
-from lightning_calc.text.slots import answer_of
 
 _NAMES = "Ann Ben Carla Dev Elena Frank Gita Hugo Ivy Jon Kim Luis Mia Omar Paul Rosa Sam Tara".split()
 _THINGS = """apples books cakes cards cookies crayons eggs flowers games marbles pencils pens plates shells

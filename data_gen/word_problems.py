@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from lightning_calc.text.alignment import align, answering_unknowns
+from lightning_calc.formats.equations.alignment import align, answering_unknowns
 from lightning_calc.text.problem import Problem
 
 _TITLES = {

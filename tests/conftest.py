@@ -40,6 +40,11 @@ def json_lines(text):
     return [json.loads(line) for line in text.splitlines()]
 
 
+def cases(name):
+    """Model-labelled inputs with their right values. Each stands for its whole kind."""
+    return json_lines((ROOT / f"tests/cases/{name}.jsonl").read_text(encoding="utf-8"))
+
+
 def run(*arguments):
     return main([str(argument) for argument in arguments])
 

@@ -11,12 +11,12 @@ from torch import Tensor
 
 from contenders import SHAPES, THREADS, VOCABULARY, WRITTEN_TOKENS, random_questions
 from data_gen.probability import Probability
+from lightning_calc.decoding.search import Constraint, search
 from lightning_calc.inference import storage
 from lightning_calc.inference.reasoner import Reasoner, _result
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.batch import Questions
-from lightning_calc.model.search import Constraint, search
-from lightning_calc.model.transformer import Transformer
+from lightning_calc.model.dual_decoder.network import Transformer
 from lightning_calc.text.targets import encode_steps
 from lightning_calc.text.tokenizer import CALL, END, START, Source, Vocabulary
 

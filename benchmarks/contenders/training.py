@@ -15,9 +15,9 @@ from data_gen.probability import Probability
 from lightning_calc.inference.reasoner import Decoding, Reasoner
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.batch import Questions, Targets
+from lightning_calc.model.dual_decoder.network import Transformer
+from lightning_calc.model.dual_decoder.positions import sinusoids
 from lightning_calc.model.loss import masked_cross_entropy
-from lightning_calc.model.positions import sinusoids
-from lightning_calc.model.transformer import Transformer
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import encode_steps
 from lightning_calc.text.tokenizer import PAD, Tokenizer

@@ -10,10 +10,10 @@ from torch import Tensor, nn
 from lightning_calc.errors import InputError
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.inference.solver import Solution, solution
-from lightning_calc.model.attention import CrossAttention
 from lightning_calc.model.batch import Targets
-from lightning_calc.model.copying import CopyHead
-from lightning_calc.model.numbers import Pointer
+from lightning_calc.model.dual_decoder.attention import CrossAttention
+from lightning_calc.model.dual_decoder.copying import CopyHead
+from lightning_calc.model.dual_decoder.numbers import Pointer
 from lightning_calc.text.targets import Direction, Target
 from lightning_calc.text.tokenizer import CALL, END, NEWLINE
 

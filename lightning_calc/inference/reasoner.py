@@ -8,17 +8,18 @@ from functools import lru_cache, partial
 import torch
 from torch import Tensor
 
+from lightning_calc.decoding.ranking import Candidate, Verdict, Vote
+from lightning_calc.decoding.search import Hypothesis, Tool, search
 from lightning_calc.errors import InputError
-from lightning_calc.inference.vote import Candidate, Verdict, Vote
+from lightning_calc.formats.equations import slots
+from lightning_calc.formats.equations.grammar import Grammar
 from lightning_calc.model.batch import Questions, Targets
-from lightning_calc.model.grammar import Grammar
+from lightning_calc.model.dual_decoder.network import Memory, Transformer
+from lightning_calc.model.dual_decoder.words import Pretrained
 from lightning_calc.model.loss import masked_cross_entropy
-from lightning_calc.model.search import Hypothesis, Tool, search
-from lightning_calc.model.transformer import Memory, Transformer
-from lightning_calc.model.words import Pretrained
 from lightning_calc.symbolic.calculator import calculate
 from lightning_calc.symbolic.errors import CalculatorError
-from lightning_calc.text import marks, slots
+from lightning_calc.text import marks
 from lightning_calc.text.problem import Problem, Step, final_value, question_fault
 from lightning_calc.text.scope import Scope
 from lightning_calc.text.targets import Direction, decode_call, decode_steps, encode_result, encode_steps

@@ -7,10 +7,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from lightning_calc.decoding.ranking import Verdict
 from lightning_calc.errors import InputError
 from lightning_calc.inference import storage
 from lightning_calc.inference.reasoner import MAX_BEAM, Reasoner
-from lightning_calc.inference.vote import Verdict
 from lightning_calc.text import marks
 from lightning_calc.text.numbers import COMMA_DECIMAL
 from lightning_calc.text.problem import Step

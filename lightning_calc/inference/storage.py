@@ -14,12 +14,12 @@ from torch import Tensor
 
 from lightning_calc.errors import InputError, check_format
 from lightning_calc.files import check_replaceable, read_json, replacing, write_json
+from lightning_calc.formats.equations.tokenizer import tokenizer_from_dict
 from lightning_calc.inference.reasoner import Decoding, Reasoner
 from lightning_calc.model.architecture import Architecture
-from lightning_calc.model.transformer import Transformer
-from lightning_calc.model.words import Pretrained, rebuild_encoder
+from lightning_calc.model.dual_decoder.network import Transformer
+from lightning_calc.model.dual_decoder.words import Pretrained, rebuild_encoder
 from lightning_calc.text.scope import Scope
-from lightning_calc.text.word_tokenizer import tokenizer_from_dict
 
 FORMAT_VERSION = 1  # of a model's description, which checkpoints and exported folders share
 CHECKPOINT_KEY = "lightning_calc"

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from lightning_calc.errors import InputError
+from lightning_calc.formats.equations.tokenizer import WordTokenizer
 from lightning_calc.model.architecture import Architecture
-from lightning_calc.model.transformer import Transformer
-from lightning_calc.model.words import WordVectors, download_encoder
+from lightning_calc.model.dual_decoder.glove import load_glove
+from lightning_calc.model.dual_decoder.network import Transformer
+from lightning_calc.model.dual_decoder.words import WordVectors, download_encoder
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.tokenizer import Tokenizer, Units
-from lightning_calc.text.word_tokenizer import WordTokenizer
-from lightning_calc.training.glove import load_glove
 
 
 def new_network(

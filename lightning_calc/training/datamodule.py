@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 import pytorch_lightning as pl
 import torch
 
+from lightning_calc.data import stored
+from lightning_calc.data.entries import Columns
 from lightning_calc.errors import InputError
-from lightning_calc.text import stored
-from lightning_calc.text.own_problems import Columns
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.scope import Scope
 from lightning_calc.training.garbling import Garbled

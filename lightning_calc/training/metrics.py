@@ -9,8 +9,8 @@ import torch
 from torch import Tensor
 from torchmetrics import Metric
 
+from lightning_calc.decoding.ranking import Verdict
 from lightning_calc.inference.solver import solution
-from lightning_calc.inference.vote import Verdict
 from lightning_calc.symbolic.answers import is_correct
 from lightning_calc.symbolic.errors import ErrorKind
 from lightning_calc.text.problem import Problem, Step

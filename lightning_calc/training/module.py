@@ -15,7 +15,7 @@ from lightning_calc.errors import InputError
 from lightning_calc.inference import storage
 from lightning_calc.inference.reasoner import Decoding, Reasoner
 from lightning_calc.model.architecture import Architecture
-from lightning_calc.model.transformer import Transformer
+from lightning_calc.model.dual_decoder.network import Transformer
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import encode_steps
 from lightning_calc.text.tokenizer import Units

@@ -7,7 +7,7 @@ import torch
 from torch import nn
 
 from lightning_calc.errors import InputError
-from lightning_calc.model.words import Pretrained
+from lightning_calc.model.dual_decoder.words import Pretrained
 from lightning_calc.training.muon import Muon
 
 

@@ -8,12 +8,12 @@ import pytorch_lightning as pl
 import torch
 from torch import Tensor
 
+from lightning_calc.decoding.search import Hypothesis, search
 from lightning_calc.errors import InputError
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model.batch import Targets
+from lightning_calc.model.dual_decoder.network import Memory
 from lightning_calc.model.loss import log_likelihoods
-from lightning_calc.model.search import Hypothesis, search
-from lightning_calc.model.transformer import Memory
 from lightning_calc.symbolic.answers import is_correct
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction

@@ -5,14 +5,14 @@ from pathlib import Path
 
 import datasets
 
+from lightning_calc.data import stored
+from lightning_calc.data.entries import Columns, Entry, read_entries
+from lightning_calc.data.readers import read_deepmind
+from lightning_calc.data.splitting import split
+from lightning_calc.data.tables import SUFFIXES
+from lightning_calc.data.worked import NO_SOLUTION
 from lightning_calc.errors import InputError
-from lightning_calc.text import stored
-from lightning_calc.text.own_problems import Columns, Entry, read_entries
 from lightning_calc.text.problem import Problem
-from lightning_calc.text.readers import read_deepmind
-from lightning_calc.text.splitting import split
-from lightning_calc.text.tables import SUFFIXES
-from lightning_calc.text.worked import NO_SOLUTION
 from lightning_calc.training.processes import say
 
 _SHOWN = 3  # rows with a fault

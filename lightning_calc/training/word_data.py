@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from lightning_calc.text.alignment import align
+from lightning_calc.data.repeats import Repeats, text_key
+from lightning_calc.formats.equations.alignment import align
+from lightning_calc.formats.equations.templates import canonical
 from lightning_calc.text.problem import Problem, Step, question_fault
-from lightning_calc.text.repeats import Repeats, text_key
-from lightning_calc.text.templates import canonical
 
 
 def unseen_extras(

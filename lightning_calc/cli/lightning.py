@@ -1,0 +1,197 @@
+"""LightningCLI's fit, validate, test and predict, with shipped recipes and a folder for each run."""
+
+import io
+import logging
+import signal
+import warnings
+from contextlib import redirect_stdout
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pytorch_lightning as pl
+import torch
+import wandb
+import yaml
+from jsonargparse.typing import PositiveInt
+from pytorch_lightning.callbacks import ProgressBar
+from pytorch_lightning.cli import LightningArgumentParser, LightningCLI, SaveConfigCallback
+from pytorch_lightning.loggers import WandbLogger
+from pytorch_lightning.utilities.exceptions import MisconfigurationException
+
+from lightning_calc.errors import InputError
+from lightning_calc.files import write_text
+from lightning_calc.tracking import runs
+from lightning_calc.tracking.callbacks import Predictions, Progress, Throughput
+from lightning_calc.tracking.checkpoints import LastAndBest, WholeFileIO
+from lightning_calc.tracking.loggers import Wandb, make_loggers
+from lightning_calc.tracking.media import WandbMedia
+from lightning_calc.training import processes
+from lightning_calc.training.datamodule import ProblemData
+from lightning_calc.training.module import CalcModule
+from lightning_calc.training.reinforce import Reinforce, Reinforcement
+
+_TRAINER_DEFAULTS = {
+    "devices": 1,  # more would multiply the recipe's batch size
+    "use_distributed_sampler": False,  # the loaders share the data out themselves
+    "num_sanity_val_steps": 0,
+    "enable_model_summary": False,
+}
+_NOISE = (
+    "Experiment logs directory .* exists and is not empty",
+    ".*`LeafSpec` is deprecated|.*isinstance.treespec, LeafSpec",
+    "LightningCLI's args parameter is intended",
+    "The number of training batches .* is smaller than the logging interval",
+    "Be aware that when using `ckpt_path`, callbacks used to create the checkpoint",
+)
+
+
+def run(command: str, arguments: list[str]) -> None:
+    # Sharp attention makes denormal numbers, on which a CPU is many times slower.
+    torch.set_flush_denormal(True)
+    logging.getLogger("pytorch_lightning.utilities.rank_zero").setLevel(logging.WARNING)
+    for message in _NOISE:
+        warnings.filterwarnings("ignore", message)
+    start = runs.prepare(command, arguments)
+    failed = True
+    try:
+        _CLI(command, start)
+        failed = False
+    except SystemExit as stop:
+        if isinstance(stop.__context__, KeyboardInterrupt):  # Lightning exits with no word, and goes deaf
+            signal.signal(signal.SIGINT, signal.default_int_handler)
+            raise KeyboardInterrupt from None
+        raise
+    except MisconfigurationException as error:
+        raise InputError(str(error)) from None
+    except RuntimeError as error:
+        if not processes.lost_a_peer(error):
+            raise
+        raise InputError("another process of this run has stopped; resume with --ckpt_path") from None
+    finally:
+        wandb.finish(exit_code=int(failed))
+
+
+def parsed(arguments: list[str]) -> dict[str, Any]:
+    """The whole configuration that `fit` would run with."""
+    with redirect_stdout(io.StringIO()) as printed:
+        try:
+            run("fit", [*arguments, "--print_config"])
+        except SystemExit as stop:
+            if stop.code:
+                raise
+    return yaml.safe_load(printed.getvalue())
+
+
+class _Parser(LightningArgumentParser):
+    def error(self, message: str, ex: Exception | None = None) -> NoReturn:
+        if self.exit_on_error:
+            raise SystemExit(f"error: {message}")  # without the usage text, which fills a screen
+        super().error(message, ex)
+
+
+class _SaveConfig(SaveConfigCallback):
+    """Puts the run's whole configuration into config.yaml, W&B and every checkpoint."""
+
+    def save_config(self, trainer: pl.Trainer, pl_module: pl.LightningModule, stage: str) -> None:
+        write_text(
+            Path(trainer.default_root_dir, "config.yaml"), yaml.safe_dump(self._plain(), sort_keys=False)
+        )
+        for logger in trainer.loggers:
+            if isinstance(logger, WandbLogger):
+                logger.log_hyperparams(self._plain())
+
+    def on_save_checkpoint(
+        self, trainer: pl.Trainer, module: pl.LightningModule, checkpoint: dict[str, Any]
+    ) -> None:
+        checkpoint[runs.CONFIG_KEY] = self._plain() | {"started_in": str(Path.cwd())}
+
+    def _plain(self) -> dict[str, Any]:
+        """Without what is this run's alone, so that `--config config.yaml` repeats it in a new folder."""
+        config = yaml.safe_load(self.parser.dump(self.config, skip_unset=False))
+        own = ("extends", "run_dir", "ckpt_path", "verbose", "return_predictions")
+        return {key: value for key, value in config.items() if key not in own}
+
+
+class _CLI(LightningCLI):
+    def __init__(self, command: str, start: runs.Start) -> None:
+        self.start = start
+        super().__init__(
+            CalcModule,
+            ProblemData,
+            save_config_callback=_SaveConfig,
+            save_config_kwargs={"save_to_log_dir": False},
+            trainer_defaults=_TRAINER_DEFAULTS,
+            seed_everything_default=0,
+            parser_class=_Parser,
+            parser_kwargs={"prog": "lightning-calc"},
+            args=[command, *start.arguments],
+            auto_configure_optimizers=False,
+            load_from_checkpoint_support=False,
+        )
+
+    def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
+        add = parser.add_argument
+        add("--extends", type=str | None, default=None, help="In a config file: a recipe that it builds on.")
+        add("--name", type=str, default="run", help="The start of the run folder's name.")
+        add("--run_dir", type=str | None, default=None, help="The run's folder. Default: runs/NAME-TIME.")
+        add("--checkpoint_every", type=PositiveInt, default=200, help="Steps between saves of last.ckpt.")
+        add("--reinforce", type=Reinforcement, default=Reinforcement())
+        add("--wandb", type=Wandb, default=Wandb())
+        parser.link_arguments("seed_everything", "data.seed", compute_fn=int)
+
+    def _parse_ckpt_path(self) -> None:
+        """Lightning would let the checkpoint override explicit flags; `runs.prepare` puts it before them."""
+
+    def before_instantiate_classes(self) -> None:
+        config = self.config[str(self.subcommand)]
+        config.ckpt_path = str(self.start.checkpoint) if self.start.checkpoint else None
+        if self.subcommand != "fit" and not config.ckpt_path:
+            raise InputError(f"{self.subcommand} needs --ckpt_path: a checkpoint or the folder of a run")
+
+    def instantiate_classes(self) -> None:
+        try:
+            super().instantiate_classes()
+        except ValueError as error:  # a setting that has the right type and a wrong value
+            raise InputError(str(error).splitlines()[-1].strip()) from None
+
+    def instantiate_trainer(self, **kwargs: Any) -> pl.Trainer:
+        command = str(self.subcommand)
+        config = self.config_init[command]
+        given = config.trainer
+        self.datamodule.setup(command)  # missing data is reported before a folder is made
+        if command == "fit" and given.max_steps == -1 and given.max_epochs is None and given.max_time is None:
+            raise InputError("fit needs a length: give --config, --trainer.max_steps or --trainer.max_epochs")
+        self.folder = runs.folder(command, config.name, config.run_dir, given.default_root_dir, self.start)
+        callbacks = [*_as_list(given.callbacks), Throughput(), Predictions(self.folder)]
+        if config.reinforce.enabled:
+            callbacks.append(Reinforce(config.reinforce))
+        if command == "fit" and not self.datamodule.set_names("val"):
+            kwargs["limit_val_batches"] = 0
+        if command == "fit" and given.enable_checkpointing is not False and not given.fast_dev_run:
+            callbacks.append(LastAndBest(self.folder / "checkpoints", config.checkpoint_every))
+        if given.enable_progress_bar is not False and not any(isinstance(c, ProgressBar) for c in callbacks):
+            callbacks.append(Progress())
+        if given.logger in (None, True):
+            kwargs["logger"] = make_loggers(self.folder, config.wandb, self.start.step)
+            callbacks.append(WandbMedia(self.folder, config.wandb))
+        plugins = [*_as_list(given.plugins), WholeFileIO()]
+        kwargs |= processes.hardware(given.accelerator, given.precision)
+        trainer = super().instantiate_trainer(
+            default_root_dir=self.folder, callbacks=callbacks, plugins=plugins, **kwargs
+        )
+        if trainer.is_global_zero:
+            self.folder.mkdir(parents=True, exist_ok=True)
+            print(f"Run folder: {self.folder}", flush=True)
+        return trainer
+
+    def validate(self, **kwargs: Any) -> None:
+        kwargs["verbose"] = False  # `Predictions` prints a shorter table
+        self.trainer.validate(**kwargs)
+
+    def test(self, **kwargs: Any) -> None:
+        kwargs["verbose"] = False
+        self.trainer.test(**kwargs)
+
+
+def _as_list(value: Any) -> list[Any]:
+    return [] if value is None else value if isinstance(value, list) else [value]

@@ -1,0 +1,1 @@
+"""Users' tables, the stored format and splits. Imports no torch."""

@@ -1,0 +1,156 @@
+"""Turns the rows of a user's table into problems, and says what keeps a row from being learnt."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from decimal import Decimal
+from pathlib import Path
+
+from lightning_calc.data.tables import SUFFIXES, Row, column_key, read_table
+from lightning_calc.data.worked import check_equations, parse_steps
+from lightning_calc.errors import InputError
+from lightning_calc.symbolic.answers import parse_gold
+from lightning_calc.text.numbers import COMMA_DECIMAL
+from lightning_calc.text.problem import Problem, question_fault
+
+_FINAL = "####"  # GSM8K's way to end a solution with its answer
+_THOUSANDS = re.compile(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?![\d,.])")
+_COMMA_NUMBER = re.compile(r"(?<![\d,.])(\d{1,3}(?:\.\d{3})+|\d+),(\d+)(?![\d,.])")
+_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+.*|(\d+[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b.*")
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The names of a file's columns. Case does not matter.
+
+    Args:
+        question: The problem's text.
+        answer: A number, or several joined by `;`.
+        equations: Equations joined by `;`, or a list of them.
+        steps: Lines such as `3+4=7`, or prose with `<<3+4=7>>` marks.
+        split: train, validation or test.
+        fold: The number of a cross-validation fold.
+        group: Metrics are reported for each group.
+    """
+
+    question: str = "question"
+    answer: str = "answer"
+    equations: str = "equations"
+    steps: str = "steps"
+    split: str = "split"
+    fold: str = "fold"
+    group: str = "group"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A row with a fault has neither steps nor equations. It is not trained on, and counts in a test."""
+
+    place: str
+    problem: Problem
+    split: str = ""
+    fold: str = ""
+    fault: str | None = None
+
+
+def read_entries(path: Path, columns: Columns, keep_broken: bool = False) -> list[Entry]:
+    """From a table, or from a folder of tables that are named after their splits.
+
+    A row that cannot be read at all is an error, since its split is unknown, unless `keep_broken`.
+    """
+    files = sorted(file for file in path.glob("*") if file.suffix.lower() in SUFFIXES)
+    if not files or any((path / name).exists() for name in ("state.json", "dataset_dict.json")):
+        rows = read_table(path, columns.question)
+        if (broken := next((row for row in rows if row.fault), None)) and not keep_broken:
+            raise InputError(f"{broken.place}: {broken.fault}")
+        return entries(rows, columns, path)
+    return [replace(e, split=file.stem) for file in files for e in read_entries(file, columns, keep_broken)]
+
+
+def entries(rows: Sequence[Row], columns: Columns, name: object) -> list[Entry]:
+    present = dict.fromkeys(key for row in rows for key in row.cells)
+    keys = {role: column_key(given) for role, given in asdict(columns).items()}
+    for role, key in keys.items():
+        if key not in present and key == role and key.removesuffix("s") in present:
+            keys[role] = key.removesuffix("s")
+        elif key not in present and (role == "answer" or key != role):
+            raise InputError(f'{name}: has no column "{key}"; its columns are {", ".join(present)[:200]}')
+    records = [{role: _text(row.cells.get(key), role) for role, key in keys.items()} for row in rows]
+    kept = [
+        (row, record) for row, record in zip(rows, records, strict=True) if row.fault or any(record.values())
+    ]
+    for _, record in kept:
+        worked, final, answer = record["answer"].rpartition(_FINAL)
+        if final:
+            record.update(answer=answer.strip(), steps=record["steps"] or worked)
+        record["steps"] = record["steps"].partition(_FINAL)[0].strip()
+    commas = _has_decimal_commas([(row, record["answer"]) for row, record in kept])
+    with_equations = any(record["equations"] for _, record in kept)
+    return [_entry(row, _with_points(record, commas), with_equations) for row, record in kept]
+
+
+def _text(cell: object, role: str) -> str:
+    """The same text for a cell, whichever type the file's format gave it."""
+    if isinstance(cell, list) and not any(isinstance(item, list | dict) for item in cell):
+        cell = ("\n" if role == "steps" else "; ").join(_text(item, role) for item in cell)
+    if isinstance(cell, float):
+        cell = f"{Decimal(repr(cell)):f}" if math.isfinite(cell) else None
+    text = "" if cell is None or isinstance(cell, list | dict) else str(cell)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").strip()
+    if role == "equations":
+        return ";".join(filter(None, map(str.strip, re.split("[;\n]", text))))
+    if role in ("answer", "fold"):
+        text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)  # such as full-width ones
+        text = re.sub(r"(?<=\d)[ \u00a0\u2009\u202f'’](?=\d{3}(?![\d/]))", "", text)  # 1 250
+        return re.sub(r"^'?(-?\d+)(\.0+)?$", r"\1", text)
+    return text
+
+
+def _has_decimal_commas(answers: list[tuple[Row, str]]) -> bool:
+    """1,250 is read as the file's other answers are written."""
+    commas = [(row, text) for row, text in answers if _COMMA_NUMBER.search(_THOUSANDS.sub("", text))]
+    points = [(row, text) for row, text in answers if re.search(r"\.\d", _COMMA_NUMBER.sub("", text))]
+    if commas and points:
+        (row, text), (other, other_text) = commas[0], points[0]
+        raise InputError(
+            f"{row.place}: the answer {text[:30]} has a decimal comma, and {other_text[:30]} in "
+            f"{other.place} has a point; use points throughout, and `;` between values"
+        )
+    for row, text in answers if not commas and not points else ():
+        if row.delimiter == ";" and _THOUSANDS.search(text):
+            raise InputError(
+                f"{row.place}: the comma in {text[:30]} may be a decimal one; use a point or none"
+            )
+    return bool(commas)
+
+
+def _with_points(record: dict[str, str], commas: bool) -> dict[str, str]:
+    """A comma in the question is a decimal one only if the solution calculates with that number."""
+    used = {found[0] for found in COMMA_DECIMAL.finditer(record["equations"] or record["steps"])}
+    for role in ("question", "equations", "steps") if used else ():
+        record[role] = COMMA_DECIMAL.sub(lambda m: f"{m[1]}.{m[2]}" if m[0] in used else m[0], record[role])
+    if commas:
+        answer = _COMMA_NUMBER.sub(lambda m: f"{m[1].replace('.', '')}.{m[2]}", record["answer"])
+        record["answer"] = _text(answer, "answer")
+    return record
+
+
+def _entry(row: Row, record: dict[str, str], with_equations: bool) -> Entry:
+    question, answer = record["question"], record["answer"]
+    problem = Problem(question, answer, group=record["group"] or "all")
+    fault = row.fault or question_fault(question)
+    if not fault and _DATE.fullmatch(answer.lower()):
+        fault = f"the answer {answer[:30]!r} is a date; did a spreadsheet convert a fraction?"
+        problem = replace(problem, answer="")
+    elif not fault and not parse_gold(answer):
+        fault = f"the answer {answer[:30]!r} is not a number" if answer else "there is no answer"
+    try:
+        if not fault and with_equations:
+            check_equations(whole := replace(problem, equations=record["equations"]))
+            problem = whole
+        elif not fault:
+            problem = replace(problem, steps=parse_steps(record["steps"], answer))
+    except InputError as error:
+        fault = str(error)
+    return Entry(row.place, problem, record["split"], record["fold"], fault)

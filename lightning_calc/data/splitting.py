@@ -1,0 +1,64 @@
+"""Shares a user's problems out into splits or folds. Equal texts stay together."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Sequence
+
+from lightning_calc.data.entries import Entry
+from lightning_calc.data.repeats import text_key
+from lightning_calc.data.tables import column_key
+from lightning_calc.errors import InputError
+from lightning_calc.text.problem import Problem
+
+_SYNONYMS = {"training": "train", "testing": "test"} | dict.fromkeys(("val", "valid", "dev"), "validation")
+_HELD_OUT = 0.1  # for validation, and for test
+
+Splits = dict[str, list[Problem]]
+
+
+def split(entries: Sequence[Entry], folds: int | None, name: object) -> Splits:
+    """What the file does not give is taken from its training problems: validation, and test or `folds`."""
+    splits = _given(entries, by_fold=folds is not None)
+    has_folds = any(key.startswith("fold") for key in splits)
+    if "train" in splits and not has_folds:
+        has_tests = folds is not None or splits.keys() - {"train", "validation"}
+        missing = ["validation"] * ("validation" not in splits) + ["test"] * (not has_tests)
+        if len({_chance(problem) for problem in splits["train"]}) < len(missing) + (folds or 1):
+            raise InputError(f"{name}: too few different questions to split")
+        for index, key in enumerate(missing):
+            splits["train"], splits[key] = _hold_out(splits["train"], _HELD_OUT * (index + 1))
+        if folds is not None:
+            training = splits.pop("train")
+            ranks = {chance: rank for rank, chance in enumerate(sorted(set(map(_chance, training))))}
+            for problem in training:
+                splits.setdefault(f"fold{ranks[_chance(problem)] % folds}", []).append(problem)
+    return dict(sorted(splits.items()))
+
+
+def _given(entries: Sequence[Entry], by_fold: bool) -> Splits:
+    splits: Splits = defaultdict(list)
+    named = any(entry.split for entry in entries)
+    by_fold = by_fold and any(entry.fold for entry in entries)
+    for entry in entries:
+        key = column_key(entry.split).rstrip(".")
+        key = _SYNONYMS.get(key, key)
+        if by_fold and entry.fold.isdecimal():
+            key = f"fold{int(entry.fold[:9])}"
+        elif by_fold and (entry.fold or not key):
+            raise InputError(f"{entry.place}: the fold must be a whole number, not {entry.fold[:20]!r}")
+        elif named and not key:
+            raise InputError(f"{entry.place}: has no split, and other rows have one")
+        splits[key or "train"].append(entry.problem)
+    return dict(splits)
+
+
+def _hold_out(problems: list[Problem], below: float) -> tuple[list[Problem], list[Problem]]:
+    """By the text alone, so that adding rows moves no other; but at least one problem."""
+    bar = max(below, min(map(_chance, problems)))
+    if bar >= max(map(_chance, problems)):
+        bar = min(map(_chance, problems))
+    return [p for p in problems if _chance(p) > bar], [p for p in problems if _chance(p) <= bar]
+
+
+def _chance(problem: Problem) -> float:
+    return int.from_bytes(hashlib.sha256(text_key(problem.question).encode()).digest()[:6]) / 2**48

@@ -1,0 +1,1 @@
+"""The search for solutions, and the choice among them."""

@@ -1,0 +1,171 @@
+"""One search for greedy, beam and sampled decoding of a batch, with the calculator in the loop.
+
+A result is written into a row's tokens ahead of time. Until the search has caught up with it the row
+has one continuation, at no cost. All of the calculator's state is thus in the tokens, and follows them
+when the beam is reordered.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from lightning_calc.model.dual_decoder.cache import Stepper
+from lightning_calc.model.dual_decoder.network import Memory, Transformer
+from lightning_calc.symbolic.errors import CalculatorError
+from lightning_calc.text.targets import Direction, Target
+from lightning_calc.text.tokenizer import CALL, END, PAD, START, UNKNOWN
+
+# Given a row's tokens up to a call mark, returns the tokens to append or raises CalculatorError.
+Tool = Callable[[list[int]], Sequence[int]]
+# Given the rows' tokens so far, says which tokens may come next.
+Constraint = Callable[[Tensor], Tensor]
+
+_DEAD = float("-inf")
+_SHRINK_AT = 0.8  # finished questions leave the batch together, since that copies the cache
+
+
+@dataclass(frozen=True)
+class Hypothesis:
+    target: Target
+    score: float  # the log-probability of the tokens that the model chose
+    status: str  # "ok", "unfinished" or the kind of the calculator's error
+
+
+@torch.inference_mode()
+def search(
+    network: Transformer,
+    direction: Direction,
+    memory: Memory,
+    tool: Tool | None,
+    beam: int,
+    max_tokens: int,
+    constraint: Constraint | None = None,
+    sample: bool = False,
+) -> list[list[Hypothesis]]:
+    """For each question, its `beam` best hypotheses, best first. A beam of 1 is greedy.
+
+    With `sample`, they are instead `beam` independent samples.
+    """
+    device, beams = network.device, _Beams(len(memory.states), beam, max_tokens, sample)
+    stepper = Stepper(network, direction, memory, beam, max_tokens)
+    last = np.full(len(beams.tokens), START)
+    banned = np.array([PAD, UNKNOWN, START] + ([] if tool else [CALL]))
+    for time in range(max_tokens):
+        log_probs = stepper.step(_tensor(last, device)).log_softmax(-1, torch.float32)
+        if constraint:
+            log_probs = log_probs.where(constraint(_tensor(beams.tokens[:, :time], device)), _DEAD)
+        choices = log_probs.cpu().numpy()
+        choices[:, banned] = _DEAD
+        parents = beams.extend(choices, time)
+        if len(moved := (parents != np.arange(len(parents))).nonzero()[0]):
+            stepper.copy_rows(_tensor(parents[moved], device), _tensor(moved, device))
+        beams.settle(time, tool)
+        if not len(searching := beams.searching()):
+            break
+        if len(searching) <= _SHRINK_AT * len(beams.questions):
+            stepper.keep(_tensor(searching, device), _tensor(beams.keep(searching), device))
+        last = beams.tokens[:, time]
+    return beams.finished
+
+
+def _tensor(array: np.ndarray, device: torch.device) -> Tensor:
+    return torch.from_numpy(array).to(device)
+
+
+class _Beams:
+    """`width` consecutive rows for each question in the batch. On arrays this small NumPy is the faster."""
+
+    def __init__(self, questions: int, width: int, max_tokens: int, sample: bool) -> None:
+        self.width, self.sample = width, sample
+        self.finished: list[list[Hypothesis]] = [[] for _ in range(questions)]
+        self.questions = np.arange(questions)
+        self.bars = np.full(questions, _DEAD)  # the score to beat, once a question has `width` hypotheses
+        self.tokens = np.full((questions * width, max_tokens), PAD, dtype=np.int64)
+        self.chosen = np.ones_like(self.tokens, dtype=bool)
+        self.scores = np.full((questions, width), _DEAD, dtype=np.float32)
+        self.scores[:, : width if sample else 1] = 0  # the rows start alike, so in a beam only one may grow
+
+    def extend(self, log_probs: np.ndarray, time: int) -> np.ndarray:
+        """Keeps each question's best continuations, and returns the row that each came from."""
+        if len(filling := (~self.chosen[:, time]).nonzero()[0]):
+            log_probs[filling] = _DEAD
+            log_probs[filling, self.tokens[filling, time]] = 0
+        if self.sample or self.width == 1:
+            parents = np.arange(len(log_probs))
+            tokens = _sampled(log_probs) if self.sample else log_probs.argmax(1)
+            self.scores += log_probs[parents, tokens].reshape(self.scores.shape)
+        else:
+            totals = (self.scores.reshape(-1, 1) + log_probs).reshape(len(self.scores), -1)
+            scores, best = (found.numpy() for found in torch.from_numpy(totals).topk(self.width))
+            places, tokens = np.divmod(best, log_probs.shape[1])
+            parents = self._rows(np.arange(len(best)), places)
+            order = _staying_put(parents)
+            parents, tokens = parents[order], tokens.ravel()[order]
+            self.scores = scores.ravel()[order].reshape(scores.shape)
+            self.tokens, self.chosen = self.tokens[parents], self.chosen[parents]
+        self.tokens[:, time] = tokens
+        return parents
+
+    def settle(self, time: int, tool: Tool | None) -> None:
+        """Acts on the rows that have just ended, called the calculator or run out of room."""
+        last, room = self.tokens[:, time], self.tokens.shape[1] - time - 1
+        due = (self.scores.ravel() > _DEAD) & ((last == END) | (last == CALL) if room else True)
+        if not len(rows := due.nonzero()[0]):
+            return
+        results: list[int] = []
+        places: list[int] = []  # in the flattened tokens, as one write costs less than one for each row
+        for row, ids in zip(rows.tolist(), self.tokens[rows, : time + 1].tolist(), strict=True):
+            if ids[-1] == END or not room:
+                self._finish(row, ids, "ok" if ids[-1] == END else "unfinished")
+                continue
+            assert tool is not None
+            try:
+                result = tool(ids)[:room]
+            except CalculatorError as error:
+                self._finish(row, ids, error.kind)
+            else:
+                start = (row + 1) * self.tokens.shape[1] - room
+                results += result
+                places += range(start, start + len(result))
+        self.tokens.put(places, results)
+        self.chosen.put(places, False)
+
+    def searching(self) -> np.ndarray:
+        """Scores only fall, so a question is done once no live row can enter its list of the best."""
+        return (self.scores.max(1) > self.bars).nonzero()[0]
+
+    def keep(self, kept: np.ndarray) -> np.ndarray:
+        """Drops all questions but `kept`, and returns the rows that stay."""
+        rows = self._rows(kept, np.arange(self.width))
+        self.questions, self.bars, self.scores = self.questions[kept], self.bars[kept], self.scores[kept]
+        self.tokens, self.chosen = self.tokens[rows], self.chosen[rows]
+        return rows
+
+    def _rows(self, questions: np.ndarray, places: np.ndarray) -> np.ndarray:
+        return (questions[:, None] * self.width + places).ravel()
+
+    def _finish(self, row: int, ids: list[int], status: str) -> None:
+        question, place = divmod(row, self.width)
+        target = Target(ids, self.chosen[row, : len(ids)].tolist())
+        done = self.finished[self.questions[question]]
+        done.append(Hypothesis(target, self.scores.item(row), status))
+        done.sort(key=lambda hypothesis: -hypothesis.score)
+        del done[self.width :]
+        self.bars[question] = done[-1].score if len(done) == self.width else _DEAD
+        self.scores[question, place] = _DEAD
+
+
+def _staying_put(parents: np.ndarray) -> np.ndarray:
+    """An order in which one child of each row keeps that row, so that its cache need not be copied."""
+    rows = np.arange(len(parents))
+    order = np.full_like(rows, -1)
+    order[parents] = rows
+    order[order < 0] = rows[order[parents] != rows]  # the other children take the rows that had none
+    return order
+
+
+def _sampled(log_probs: np.ndarray) -> np.ndarray:
+    return torch.multinomial(torch.from_numpy(log_probs).softmax(-1), 1)[:, 0].numpy()

@@ -1,0 +1,100 @@
+"""Tokens for word problems: the question's numbers become slots, and a solution is a line of equations."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+from typing import Any
+
+from lightning_calc.formats.equations.slots import ANSWERS, CONSTANTS, HELPERS, KINDS, MAX_NUMBERS, SLOT, slot
+from lightning_calc.text.numbers import extract_numbers
+from lightning_calc.text.problem import Problem
+from lightning_calc.text.tokenizer import SPECIALS, UNKNOWN, Source, Tokenizer, Vocabulary
+
+_SLOTS = [f"{kind}{index + 1}" for kind in KINDS for index in range(MAX_NUMBERS)]
+_TOKENS = [*SPECIALS, *"+-*/^()=;", *ANSWERS, *HELPERS, *CONSTANTS, *_SLOTS]
+_EQUATION_TOKEN = re.compile(rf"{SLOT.pattern}|[0-9.]+|\S")
+_WORD = re.compile(r"[^\W\d_]+|\S")
+_OWN_WORDS = ["<pad>", "<unknown>", "<number>"]
+
+
+class WordTokenizer(Tokenizer):
+    """A question is read as `pieces`: our own words, or those of a pretrained encoder's tokenizer.
+
+    Beside each piece stands a token, which is a slot where a number starts and unknown elsewhere.
+    """
+
+    def __init__(
+        self, words: Sequence[str] = (), pretrained: str | None = None, tokens: Sequence[str] = _TOKENS
+    ) -> None:
+        super().__init__("word_problems", tokens)
+        self.words, self.pretrained = list(words), pretrained
+        self._word_ids = {word: index for index, word in enumerate(words)}
+        if pretrained:
+            import tokenizers
+
+            self._splitter = tokenizers.Tokenizer.from_str(pretrained)
+            self._splitter.no_padding()
+            self._splitter.no_truncation()
+
+    @classmethod
+    def from_problems(cls, problems: Sequence[Problem], least: int) -> "WordTokenizer":
+        """Knows the words of at least `least` problems."""
+        counts = Counter(
+            word for problem in problems for word in set(_WORD.findall(problem.question.lower()))
+        )
+        return cls([*_OWN_WORDS, *sorted(word for word, count in counts.items() if count >= least)])
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(len(self.tokens), len(_SLOTS), slots_of_a_kind=MAX_NUMBERS, words=len(self.words))
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "units": self.units,
+            "tokens": self.tokens,
+            "words": self.words,
+            "pretrained": self.pretrained,
+        }
+
+    def encode_question(self, question: str) -> Source:
+        numbers = extract_numbers(question)
+        if self.pretrained:
+            encoding = self._splitter.encode(question)
+            pieces, ends = encoding.ids, [end for _, end in encoding.offsets]
+        else:
+            pieces, ends, done = [], [], 0
+            for start, end in [*((n.start, n.end) for n in numbers), (len(question), None)]:
+                words = _WORD.findall(question[done:start].lower())
+                pieces += [self._word_ids.get(word, UNKNOWN) for word in words]
+                ends += [start] * len(words)
+                if end is not None:
+                    pieces.append(_OWN_WORDS.index("<number>"))
+                    ends.append(done := end)
+        ids = [UNKNOWN] * len(pieces)
+        for index, number in enumerate(numbers[:MAX_NUMBERS]):
+            if (place := next((i for i, end in enumerate(ends) if end > number.start), None)) is not None:
+                ids[place] = self._ids[slot(index, number.value)]
+        return Source(ids, list(range(len(ids))), pieces)
+
+    def labels(self, question: str) -> list[str]:
+        source = self.encode_question(question)
+        word = self._splitter.id_to_token if self.pretrained else self.words.__getitem__
+        return [
+            str(word(piece)) + ("" if token == UNKNOWN else f" {self.tokens[token]}")
+            for piece, token in zip(source.pieces or [], source.ids, strict=True)
+        ]
+
+    def encode_line(self, text: str) -> list[int]:
+        return [self._ids[match[0]] for match in _EQUATION_TOKEN.finditer(text)]
+
+    def decode_line(self, ids: Iterable[int]) -> str:
+        """A space keeps two operands in a row from being read as one."""
+        tokens = [self.tokens[token] for token in ids]
+        return "".join(" " * (a[-1:].isalnum() and b[0].isalnum()) + b for a, b in pairwise(["", *tokens]))
+
+
+def tokenizer_from_dict(saved: dict[str, Any]) -> Tokenizer:
+    if saved["units"] == "word_problems":
+        return WordTokenizer(saved["words"], saved["pretrained"], saved["tokens"])
+    return Tokenizer(**saved)

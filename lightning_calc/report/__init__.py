@@ -1,1 +1,0 @@
-"""A page about runs, made from their files. Imports no torch."""

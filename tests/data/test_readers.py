@@ -1,0 +1,30 @@
+import pytest
+
+from lightning_calc.data.readers import read_deepmind, read_questions
+from lightning_calc.errors import InputError
+from lightning_calc.text.problem import Problem
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", " \n\n"])
+def test_saved_files_read_like_clean_ones(tmp_path, encoding, newline):
+    path = tmp_path / "set.txt"
+    path.write_bytes(newline.join(["2 × 3?", "6", "Half?", "1/2"]).encode(encoding))
+    assert read_deepmind(path) == [Problem("2 × 3?", "6"), Problem("Half?", "1/2")]
+    rows = newline.join(['{"question": "2 × 3?"}', '{"Question": "Half?"}']).encode(encoding)
+    assert read_questions(rows, "input") == ["2 × 3?", "Half?"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "empty"),
+        (b"One?\n1\nTwo?\n", "line 3: the question has no answer"),
+        (b"One?\nTwo?\n2\n", "line 2: expected a number"),
+        (b"PK\3\4\0\0\0", "not a text file"),
+    ],
+)
+def test_a_bad_test_file_names_the_place(tmp_path, content, message):
+    (tmp_path / "set.txt").write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        read_deepmind(tmp_path / "set.txt")
