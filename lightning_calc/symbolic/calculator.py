@@ -1,128 +1,72 @@
-"""Exact arithmetic. Each operation's size is bounded before it is computed."""
+"""Evaluates expressions in exact fractions."""
 
-import math
-import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from lightning_calc.symbolic.errors import CalculatorError
-from lightning_calc.symbolic.parser import Factorial, Name, Node, Operation, check_length, parse
+from lightning_calc.symbolic.arithmetic import LIMIT, MAX_DIGITS, Number, apply, bounded
+from lightning_calc.symbolic.errors import CalculatorError, too_large
+from lightning_calc.symbolic.functions import call, factorial, integer
+from lightning_calc.symbolic.parser import check_size, parse
+from lightning_calc.symbolic.tree import Call, Factorial, Name, Node, Operation, Sum, walk
 
-MAX_DIGITS = 1000
-_LIMIT = 10**MAX_DIGITS
+__all__ = ["MAX_DIGITS", "Number", "apply", "calculate", "calculate_all", "evaluate"]
 
-Number = int | Fraction
+MAX_SUM_WORK = 100_000  # a sum's number of terms, times the numbers, names and operations in its term
 
 
 def calculate(text: str, earlier: Sequence[Fraction] = ()) -> Fraction:
     """The value of an expression, in which `#1` is the first of the `earlier` results."""
-    references = {f"#{index}": value for index, value in enumerate(earlier, 1)}
+    references = {f"#{index}": value for index, value in enumerate(earlier, 1)} if "#" in text else {}
     value = evaluate(parse(text), references)
     return Fraction(value) if isinstance(value, int) else value
 
 
 def calculate_all(text: str) -> Fraction:
     """The value of the last of several expressions joined by `;`, each of which may use earlier ones."""
-    check_length(text)
     results: list[Fraction] = []
-    for expression in text.rstrip("; ").split(";"):
+    for expression in expressions_in(text):
         results.append(calculate(expression, results))
     return results[-1]
 
 
-def evaluate(tree: Node, names: Mapping[str, Number]) -> Number:
-    if type(tree) is int and tree < _LIMIT:
+def expressions_in(text: str) -> list[str]:
+    check_size(text)
+    return text.rstrip("; ").split(";")
+
+
+def evaluate(tree: Node, names: Mapping[str, Number], repeats: int = 1) -> Number:
+    """`repeats` is how often the sums around the tree evaluate it."""
+    if type(tree) is int and tree < LIMIT:
         return tree
     if isinstance(tree, Operation):
-        value = evaluate(tree.first, names)
+        value = evaluate(tree.first, names, repeats)
         for sign, operand in tree.rest:
-            value = apply(sign, value, evaluate(operand, names))
+            value = apply(sign, value, evaluate(operand, names, repeats))
         return value
     if isinstance(tree, Name):
         if tree.text not in names:
-            kind = "no earlier result" if tree.text.startswith("#") else "not an expression: unknown name"
-            raise CalculatorError("syntax", f"{kind} {tree.text[:20]!r}")
+            raise unknown_name(tree.text)
         return names[tree.text]
+    if isinstance(tree, Call):
+        return call(tree.name, [evaluate(argument, names, repeats) for argument in tree.arguments])
     if isinstance(tree, Factorial):
-        n = _whole(evaluate(tree.operand, names), "factorial")
-        return apply("P", n, n)
-    return _bounded(tree)
+        return factorial(evaluate(tree.operand, names, repeats))
+    if isinstance(tree, Sum):
+        start, stop = evaluate(tree.start, names, repeats), evaluate(tree.stop, names, repeats)
+        indices = indices_of(tree, start, stop, repeats)
+        return call(
+            "sum", [evaluate(tree.term, {**names, tree.index: k}, repeats * len(indices)) for k in indices]
+        )
+    return bounded(tree)
 
 
-def apply(sign: str, a: Number, b: Number) -> Number:
-    try:
-        return _bounded(_OPERATIONS[sign](a, b))
-    except ZeroDivisionError:
-        raise CalculatorError("division_by_zero", "division by zero") from None
+def indices_of(tree: Sum, start: Number, stop: Number, repeats: int = 1) -> range:
+    first, last = integer(start, "sum over a range"), integer(stop, "sum over a range")
+    if (last - first + 1) * repeats * sum(1 for _ in walk(tree.term)) > MAX_SUM_WORK:
+        raise too_large(f"{MAX_SUM_WORK:,} steps in a sum")
+    return range(first, last + 1)
 
 
-def _too_large() -> CalculatorError:
-    return CalculatorError("too_large", f"too large: the limit is {MAX_DIGITS} digits")
-
-
-def _bounded(value: Number) -> Number:
-    numerator, denominator = value.as_integer_ratio()
-    if abs(numerator) >= _LIMIT or denominator >= _LIMIT:
-        raise _too_large()
-    return value
-
-
-def _check_power(base: int, exponent: int) -> None:
-    """Refuses work whose result is at least `base ** exponent`, if that is plainly past the limit."""
-    if (base.bit_length() - 1) * exponent > _LIMIT.bit_length():
-        raise _too_large()
-
-
-def _whole(value: Number, what: str) -> int:
-    if value.denominator != 1:
-        raise CalculatorError("domain", f"{what} of a non-integer")
-    if value < 0:
-        raise CalculatorError("domain", f"{what} of a negative number")
-    return value.numerator
-
-
-def _power(base: Number, exponent: Number) -> Number:
-    if exponent.denominator != 1:
-        base = Fraction(*(_root(n, exponent.denominator) for n in (base.numerator, base.denominator)))
-    _check_power(max(abs(base.numerator), base.denominator), abs(exponent.numerator))
-    return Fraction(base) ** exponent.numerator
-
-
-def _root(n: int, degree: int) -> int:
-    if n in (0, 1):
-        return n
-    if n > 0 and degree < n.bit_length():
-        root = 1 << -(-n.bit_length() // degree)
-        while (better := ((degree - 1) * root + n // root ** (degree - 1)) // degree) < root:
-            root = better  # Newton's method, from above
-        if root**degree == n:
-            return root
-    raise CalculatorError("domain", "the power is not a rational number")
-
-
-def _permutations(a: Number, b: Number) -> int:
-    n, k = _whole(a, "P"), _whole(b, "P")
-    if k > n:
-        return 0
-    _check_power(n - k // 2, k // 2)
-    return math.perm(n, k)
-
-
-def _combinations(a: Number, b: Number) -> int:
-    n, k = _whole(a, "C"), _whole(b, "C")
-    if k > n:
-        return 0
-    k = min(k, n - k)
-    _check_power(n // max(k, 1), k)
-    return math.comb(n, k)
-
-
-_OPERATIONS: dict[str, Callable[[Number, Number], Number]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": Fraction,
-    "^": _power,
-    "P": _permutations,
-    "C": _combinations,
-}
+def unknown_name(name: str) -> CalculatorError:
+    kind = "no earlier result" if name.startswith("#") else "not an expression: unknown name"
+    return CalculatorError("syntax", f"{kind} {name[:20]!r}")

@@ -9,9 +9,21 @@ import threading
 from contextlib import suppress
 from functools import lru_cache
 
-from lightning_calc.symbolic.errors import CalculatorError
-from lightning_calc.symbolic.linear import NotLinear, solve_linear
-from lightning_calc.symbolic.parser import parse_system, unknowns_of
+from lightning_calc.symbolic.arithmetic import apply
+from lightning_calc.symbolic.calculator import evaluate
+from lightning_calc.symbolic.errors import CalculatorError, NotRational, too_large
+from lightning_calc.symbolic.linear import NotLinear
+from lightning_calc.symbolic.parser import parse_system
+from lightning_calc.symbolic.propagation import propagate
+from lightning_calc.symbolic.tree import (
+    Equation,
+    Node,
+    Operation,
+    is_condition,
+    names_in,
+    parts_of,
+    unknowns_of,
+)
 
 TIME_LIMIT = 2.0  # seconds of SymPy for one system
 MAX_UNKNOWNS = 12
@@ -27,14 +39,40 @@ def solve_system(text: str, time_limit: float = TIME_LIMIT) -> Solutions:
     unknowns = unknowns_of(system)
     if not unknowns or any(name.startswith("#") for name in unknowns):
         raise CalculatorError("syntax", "equations need an unknown, such as x, and take no references")
-    if max(len(unknowns), len(system)) > MAX_UNKNOWNS:
-        raise CalculatorError("too_large", f"too large: the limit is {MAX_UNKNOWNS} equations and unknowns")
+    if max(len(unknowns), len(system) - sum(map(is_condition, system))) > MAX_UNKNOWNS:
+        raise too_large(f"{MAX_UNKNOWNS} equations and unknowns")
+    try:
+        return _solve(text, system, unknowns, time_limit)
+    except CalculatorError as error:
+        if error.kind == "no_solution":
+            for left, right in system:
+                _check_constants(Operation(left, (("-", right),)))
+        raise
+
+
+def _solve(text: str, system: list[Equation], unknowns: list[str], time_limit: float) -> Solutions:
     with suppress(NotLinear):
-        return [{name: str(value) for name, value in solve_linear(system, unknowns).items()}]
+        solutions = propagate(system, unknowns, time_limit)
+        return [{name: str(value) for name, value in solution.items()} for solution in solutions]
     reply = json.loads(_ask(text, time_limit))
     if "kind" in reply:
         raise CalculatorError(reply["kind"], reply["message"])
     return reply["solutions"]
+
+
+def _check_constants(tree: Node) -> None:
+    """Raises the error of a part such as 1/0, which says more than "no solution" does."""
+    with suppress(NotRational):
+        if not names_in(tree):
+            evaluate(tree, {})
+            return
+    for part in parts_of(tree):
+        _check_constants(part)
+    if isinstance(tree, Operation):
+        for sign, operand in tree.rest:
+            if sign == "/":
+                with suppress(NotRational):
+                    apply("/", 1, 1 if names_in(operand) else evaluate(operand, {}))
 
 
 class _Worker:

@@ -18,3 +18,26 @@ class CalculatorError(InputError):
     def __init__(self, kind: ErrorKind, message: str) -> None:
         super().__init__(message)
         self.kind = kind
+
+
+class NotRational(CalculatorError):
+    """Fractions cannot hold the value. SymPy may."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__("domain", message)
+
+
+def no_solution(reason: object = None) -> CalculatorError:
+    return CalculatorError("no_solution", f"no solution: {reason}" if reason else "no solution")
+
+
+def underdetermined() -> CalculatorError:
+    return CalculatorError("underdetermined", "underdetermined: the equations do not fix every unknown")
+
+
+def timeout(seconds: float) -> CalculatorError:
+    return CalculatorError("timeout", f"timed out: not solved in {seconds:g} seconds")
+
+
+def too_large(limit: str) -> CalculatorError:
+    return CalculatorError("too_large", f"too large: the limit is {limit}")

@@ -2,94 +2,68 @@
 
 import re
 import string
-from dataclasses import dataclass
-from fractions import Fraction
 from typing import NoReturn
 
-from lightning_calc.symbolic.errors import CalculatorError
+from lightning_calc.symbolic.arithmetic import Number
+from lightning_calc.symbolic.errors import CalculatorError, too_large
+from lightning_calc.symbolic.functions import COMPARISONS, FUNCTIONS, PREDICATES, is_function, takes
+from lightning_calc.symbolic.tokens import REMAINDER, VULGAR, normalise, split, ungroup, value_of
+from lightning_calc.symbolic.tree import (
+    Call,
+    Equation,
+    Factorial,
+    Name,
+    Node,
+    Operation,
+    Sum,
+    names_in,
+    unknowns_of,
+)
+
+__all__ = ["Factorial", "Name", "Node", "Operation", "names_in", "parse", "parse_system", "unknowns_of"]
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 50
+MAX_SUMS = 5
 
-_SIGNS = str.maketrans("×·∗÷⁄−–[]", "***//--()")
-_PLAIN = r"[0-9]+\.?[0-9]*|\.[0-9]+|#[0-9]+|[A-Za-z][A-Za-z0-9_]*|\*\*|\S"
-_GROUPED_NUMBER = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])(?:\.[0-9]*)?"
-_LABEL = r"[A-Za-z][A-Za-z0-9_]*:"  # as in a:3
-_TOKEN = re.compile(f"{_GROUPED_NUMBER}|{_PLAIN}")
-_TOKEN_OR_LABEL = re.compile(f"{_LABEL}|{_TOKEN.pattern}")
-_DIGITS, _LETTERS = frozenset(string.digits), frozenset(string.ascii_letters)
-
-
-@dataclass(frozen=True, slots=True)
-class Name:
-    """An unknown, such as `x`, or a reference to an earlier result, such as `#1`."""
-
-    text: str
-
-
-@dataclass(frozen=True, slots=True)
-class Operation:
-    """Applies `operators` from left to right. A long sum is one node, so it adds no depth."""
-
-    first: "Node"
-    rest: tuple[tuple[str, "Node"], ...]  # each operator is one of + - * / ^ C P
-
-
-@dataclass(frozen=True, slots=True)
-class Factorial:
-    operand: "Node"
-
-
-Node = int | Fraction | Name | Operation | Factorial
-Equation = tuple[Node, Node]
+_DIGITS, _LETTERS = frozenset(string.digits + VULGAR), frozenset(string.ascii_letters)
+_POSTFIX = frozenset(("!", "%", "^", "**"))
+_RELATIONS = {**{sign: sign for sign in COMPARISONS}, "≤": "<=", "≥": ">="}
+_SUM = re.compile(r"sum\s*[(\[]")
+_OWN_PI = re.compile(r"(?:^|;)\s*pi\s*=[^;A-Za-z]*(?:;|$)")
 
 
 def parse(text: str) -> Node:
     parser = _Parser(text, labels=True)
     tree = parser.sum()
-    parser.finish()
+    if parser.token:
+        parser.fail()
     return tree
 
 
 def parse_system(text: str) -> list[Equation]:
-    """Equations joined by `;`."""
-    parser = _Parser(text, labels=False)  # here x:3 would more likely be meant as a ratio
+    """Equations and conditions joined by `;`."""
+    parser = _Parser(text, labels=False)
     equations = []
     while parser.token:
-        left = parser.sum()
-        parser.expect("=")
-        equations.append((left, parser.sum()))
+        equations += parser.statement()
         if parser.token:
             parser.expect(";")
     return equations
 
 
-def names_in(tree: Node) -> list[str]:
-    """From left to right, with repeats."""
-    if isinstance(tree, Operation):
-        return [
-            name for part in (tree.first, *(operand for _, operand in tree.rest)) for name in names_in(part)
-        ]
-    if isinstance(tree, Factorial):
-        return names_in(tree.operand)
-    return [tree.text] if isinstance(tree, Name) else []
-
-
-def unknowns_of(system: list[Equation]) -> list[str]:
-    """In the order of their first appearance."""
-    return list(dict.fromkeys(name for equation in system for side in equation for name in names_in(side)))
-
-
-def check_length(text: str) -> None:
+def check_size(text: str) -> None:
     if len(text) > MAX_LENGTH:
         raise CalculatorError("too_large", f"too long: the limit is {MAX_LENGTH} characters")
+    if "sum" in text and len(_SUM.findall(text)) > MAX_SUMS:
+        raise too_large(f"{MAX_SUMS} uses of sum")
 
 
 class _Parser:
     def __init__(self, text: str, labels: bool) -> None:
-        check_length(text)
-        self.text = text.translate(_SIGNS)
-        self.tokens = [*(_TOKEN_OR_LABEL if labels else _TOKEN).findall(self.text), ""]
+        check_size(text)
+        self.text = normalise(text, labels)
+        self.tokens = [*split(self.text, labels), ""]
         self.token, self.index, self.depth, self.in_arguments = self.tokens[0], 0, 0, False
         if not self.token:
             raise CalculatorError("syntax", "empty expression")
@@ -102,7 +76,7 @@ class _Parser:
         return left
 
     def fail(self, problem: str = "", at: int | None = None) -> NoReturn:
-        found = f"unexpected {self.token[:20]!r}" if self.token else "unexpected end"
+        found = f"unexpected {self.token[:20].replace(REMAINDER, '%')!r}" if self.token else "unexpected end"
         start = end = 0
         for token in self.tokens[: (self.index if at is None else at) + 1]:
             start = self.text.index(token, end) if token else len(self.text)
@@ -116,9 +90,19 @@ class _Parser:
             self.fail(f"expected {token!r}")
         self.advance()
 
-    def finish(self) -> None:
-        if self.token:
-            self.fail()
+    def statement(self) -> list[Equation]:
+        left = self.sum()
+        conditions: list[Equation] = []
+        while self.token in _RELATIONS:  # 0<x<10 is two conditions
+            sign, right = _RELATIONS[self.advance()], self.sum()
+            conditions.append((Call(sign, (left, right)), True))
+            left = right
+        if conditions:
+            return conditions
+        if self.token != "=" and isinstance(left, Call) and left.name in PREDICATES:
+            return [(left, True)]
+        self.expect("=")
+        return [(left, self.sum())]
 
     def sum(self) -> Node:
         first, rest = self.product(), []
@@ -129,10 +113,17 @@ class _Parser:
     def product(self) -> Node:
         first, rest = self.signed(), []
         while True:
-            if self.token in ("*", "/"):
+            token = self.token
+            if token in ("*", "/"):
                 rest.append((self.advance(), self.signed()))
-            elif self.token == "(" or self.token[:1] in _LETTERS:  # 2(3+4), 4x
+            elif token == "(" or (token[:1] in _LETTERS and token[-1] != ":"):  # 2(3+4) and 4x, not 4 a:3
                 rest.append(("*", self.signed()))
+            elif token in ("//", REMAINDER):
+                self.advance()
+                self.depth += 1  # Each of these puts all that stands before it one level down.
+                left, right = Operation(first, tuple(rest)) if rest else first, self.signed()
+                quotient = Call("floor", (Operation(left, (("/", right),)),))
+                first, rest = quotient if token == "//" else Call("mod", (left, right)), []
             else:
                 return Operation(first, tuple(rest)) if rest else first
 
@@ -140,7 +131,7 @@ class _Parser:
         if self.depth > MAX_DEPTH:
             raise CalculatorError("too_large", f"too deep: the limit is {MAX_DEPTH} levels")
         token = self.token
-        if token.isdigit() and token.isascii() and self.tokens[self.index + 1] not in ("!", "^", "**"):
+        if token.isdigit() and token.isascii() and self.tokens[self.index + 1] not in _POSTFIX:
             return int(self.advance())  # a short cut for the commonest case
         self.depth += 1
         if token in ("+", "-"):
@@ -149,15 +140,19 @@ class _Parser:
             self.advance()
             tree = self.signed()
         else:
-            tree = self.power()
+            tree = self.brackets(False)[0] if token == "(" else self.atom()
+            if self.token in _POSTFIX:
+                tree = self.postfix(tree)
         self.depth -= 1
         return tree
 
-    def power(self) -> Node:
-        base = self.atom()
+    def postfix(self, base: Node) -> Node:
         if self.token == "!":
             self.advance()
             base = Factorial(base)
+        if self.token == "%":
+            self.advance()
+            base = Operation(base, (("/", 100),))
         if self.token in ("^", "**"):
             self.advance()
             return Operation(base, (("^", self.signed()),))
@@ -165,8 +160,6 @@ class _Parser:
 
     def atom(self) -> Node:
         token = self.token
-        if token == "(":
-            return self.brackets(function="")
         if token.removeprefix(".")[:1] in _DIGITS:
             return self.number()
         if len(token) > 1 and token[0] == "#":
@@ -174,43 +167,48 @@ class _Parser:
         if token[:1] not in _LETTERS:
             self.fail()
         start, name = self.index, self.advance()
-        if self.token == "(" and name in ("C", "P") and self.holds_comma():
-            return self.brackets(function=name)
+        if name == "pi":
+            return Name("pi") if _OWN_PI.search(self.text) else Call("pi", ())  # pi=3.14 makes it a name
+        if self.token == "(" and is_function(name, self.tokens[self.index :]):
+            return self.call(name, start)
         if self.token == "(" and len(name) > 1:
             self.fail(f"unknown function {name[:20]!r}", start)
         if self.token[:1] in _LETTERS:
             self.fail()
         return Name(name)
 
-    def holds_comma(self) -> bool:
-        """Tells the function P(5,2) from the product P(1+r)."""
-        depth = 0
-        for token in self.tokens[self.index :]:
-            depth += (token == "(") - (token == ")")
-            if depth == 0 or (depth == 1 and "," in token):
-                return depth == 1
-        return False
+    def call(self, name: str, start: int) -> Node:
+        arguments = self.brackets(True)
+        if name == "sum":
+            if len(arguments) != 4 or not isinstance(arguments[0], Name) or arguments[0].text[0] == "#":
+                self.fail("a sum is written as sum(k,from,to,term)", start)
+            return Sum(arguments[0].text, *arguments[1:])
+        if not takes(FUNCTIONS[name], count := len(arguments)):
+            self.fail(f"{name} does not take {count} argument{'s' * (count != 1)}", start)
+        return Call(name, tuple(arguments))
 
-    def number(self) -> int | Fraction:
-        # Directly inside C(...) and P(...) a comma parts the arguments; elsewhere it groups thousands.
-        if self.in_arguments:
-            self.tokens[self.index : self.index + 1] = re.findall(_PLAIN, self.token)
+    def number(self) -> Number:
+        # Directly inside a function's brackets a comma parts the arguments; elsewhere it groups thousands.
+        if self.in_arguments and "," in self.token:
+            self.tokens[self.index : self.index + 1] = ungroup(self.token)
             self.token = self.tokens[self.index]
-        digits = self.advance().replace(",", "")
-        return Fraction(digits) if "." in digits else int(digits)
-
-    def brackets(self, function: str) -> Node:
-        opened, outside = self.index, self.in_arguments
-        self.in_arguments = bool(function)
-        self.advance()
-        tree = self.sum()
-        if function:
-            self.expect(",")
-            tree = Operation(tree, ((function, self.sum()),))
-        if not self.token:
-            self.fail("unclosed bracket", opened)
-        if self.token != ")":
+        if (value := value_of(self.token)) is None:
             self.fail()
+        self.advance()
+        return value
+
+    def brackets(self, function: bool) -> list[Node]:
+        opened, outside = self.index, self.in_arguments
+        self.in_arguments = function
+        self.advance()
+        trees = [] if function and self.token == ")" else [self.sum()]
+        while function and self.token == ",":
+            self.advance()
+            trees.append(self.sum())
+        if self.token != ")":
+            if self.token:
+                self.fail()
+            self.fail("unclosed bracket", opened)
         self.in_arguments = outside
         self.advance()
-        return tree
+        return trees

@@ -64,7 +64,7 @@ def test_values(text, value):
         ("__import__('os')", "syntax"),
         ("0^-1", "division_by_zero"),
         ("2^0.5", "domain"),
-        ("(-8)^(1/3)", "domain"),
+        ("(-8)^(1/2)", "domain"),
         ("(-1)!", "domain"),
         ("P(1/2,1)", "domain"),
         ("C(10^9,10^8)", "too_large"),

@@ -18,7 +18,7 @@ from lightning_calc.symbolic.answers import assign, is_correct, parse_gold, pars
 from lightning_calc.symbolic.calculator import Number, apply, evaluate
 from lightning_calc.symbolic.equations import solve_system
 from lightning_calc.symbolic.errors import CalculatorError
-from lightning_calc.symbolic.parser import Factorial, Name, Node, Operation, names_in, parse_system
+from lightning_calc.symbolic.parser import Name, Node, Operation, names_in, parse_system
 from lightning_calc.text.problem import Problem
 
 _CONSTANTS = {Fraction(text): Name(text) for text in CONSTANTS}
@@ -72,7 +72,7 @@ class _Aligner:
         self.uses: Counter[Number] = Counter()
 
     def rewrite(self, tree: Node) -> Node:
-        if isinstance(tree, Factorial):
+        if not isinstance(tree, int | Fraction | Name | Operation):
             raise _Unaligned
         if isinstance(tree, Name):
             if not self.names[tree.text]:

@@ -1,0 +1,74 @@
+"""Splits text into numbers, names, labels and signs."""
+
+import re
+import unicodedata
+from fractions import Fraction
+
+from lightning_calc.symbolic.arithmetic import MAX_DIGITS, Number
+from lightning_calc.symbolic.errors import too_large
+
+NAME = r"[A-Za-z][A-Za-z0-9_]*"
+REMAINDER = "⁒"  # stands in for the % of 17%5, which is not the % of 17%*5
+VULGAR = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
+
+_SIGNS = str.maketrans("×·∗÷⁄−–[]", "***//--()")
+_GROUPED = r"[1-9][0-9]{0,2}(?:,[0-9]{3})+(?![0-9])|"
+_PART = rf" +[0-9]+ */ *[0-9]+(?![0-9.^!]|\*\*)| *[{VULGAR}]"  # the 1/2 of 2 1/2
+_EXPONENT = r"(?:[eE](?:[0-9]+|[-+][0-9]+(?![0-9A-Za-z.(])))?"
+
+
+def _pattern(grouped: str = _GROUPED, exponent: str = _EXPONENT, colon: str = "") -> re.Pattern[str]:
+    number = rf"(?:{grouped}[0-9]+)(?:{_PART}|(?:\.[0-9]*)?{exponent})|\.[0-9]+{exponent}"
+    return re.compile(rf"[-+()]|\*\*?|//?|{number}|#[0-9]+|{NAME}{colon}|[<>]=|\S")
+
+
+_EXPRESSION = _pattern(colon=":?")  # a name with a colon is a label, as in a:3
+_SYSTEM = _pattern()  # here x:3 would more likely be meant as a ratio
+_SYSTEM_IN_E = _pattern(exponent="")
+_UNGROUPED = _pattern(grouped="")
+
+_REMAINDER = re.compile(r"%(?=[0-9#])|(?<=\s)%(?=\s+[0-9#(])")
+_HEADING = re.compile(r"(?=[^:]*[^\W\d])[\w\s'’.,$&]+(?::(?![0-9])|(?<![0-9]):)")  # "4 Boots:", "Day 1: "
+_MIXED = re.compile(r"([0-9]*) +([0-9]+) *[/⁄] *([0-9]+)")
+_E = re.compile("[eE][0-9]*")
+
+
+def normalise(text: str, labels: bool) -> str:
+    """Respells the signs and blanks the words before a first colon. Every character keeps its place."""
+    text = text.translate(_SIGNS)
+    if "%" in text:
+        text = _REMAINDER.sub(REMAINDER, text)
+    if labels and ":" in text and (heading := _HEADING.match(text)):
+        text = " " * heading.end() + text[heading.end() :]
+    return text
+
+
+def split(text: str, labels: bool) -> list[str]:
+    if labels:
+        return _EXPRESSION.findall(text)
+    tokens = _SYSTEM.findall(text)
+    if "e" in text or "E" in text:
+        names = [token for token in tokens if token[0].isalpha()]
+        if not names or any(map(_E.fullmatch, names)):  # In 2e+3=7, the e is an unknown.
+            return _SYSTEM_IN_E.findall(text)
+    return tokens
+
+
+def ungroup(token: str) -> list[str]:
+    """Reads the commas of 1,200 as parting arguments."""
+    return _UNGROUPED.findall(token)
+
+
+def value_of(token: str) -> Number | None:
+    """None for a mixed number whose fraction is not a proper one."""
+    digits = token.replace(",", "")
+    if digits.isdigit():
+        return int(digits)
+    if digits[-1] in VULGAR:
+        digits = f"{digits[:-1]} {unicodedata.normalize('NFKD', digits[-1])}"
+    if " " in digits and (mixed := _MIXED.fullmatch(digits)):
+        whole, numerator, denominator = (int(part or 0) for part in mixed.groups())
+        return whole + Fraction(numerator, denominator) if numerator < denominator else None
+    if abs(int(digits.lower().partition("e")[2] or 0)) > 3 * MAX_DIGITS:
+        raise too_large(f"{MAX_DIGITS} digits")
+    return Fraction(digits)
