@@ -5,34 +5,18 @@ currency signs and units are ignored.
 """
 
 import re
-from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
 from lightning_calc.symbolic.calculator import MAX_DIGITS
+from lightning_calc.symbolic.gold import NAME, Expected, readings, without_markup
 
 _DIGITS = rf"[0-9]{{1,{MAX_DIGITS}}}"
 _DIVISOR = rf"(?=0*[1-9]){_DIGITS}"
 _VALUE = re.compile(rf"-?{_DIGITS}(/{_DIVISOR}|\.{_DIGITS}(e[-+]?[0-9]{{1,3}})?)?")
-_GOLD = re.compile(
-    rf"""[$€£]? \s* (?P<minus>[-−]?) \s* [$€£]?
-    (?: (?:(?P<whole>{_DIGITS})\s+)? (?P<fraction>{_DIGITS}/{_DIVISOR})
-      | (?=\.?[0-9]) (?P<units>[0-9]{{1,3}}(?:,[0-9]{{3}})+|{_DIGITS})? (?:\.(?P<places>{_DIGITS})?)?
-        (?:e(?P<exponent>[-+]?[0-9]{{1,3}}))? )
-    (?:\s*[^0-9\s(+*/^=-][^0-9(+*=]*(?:(?<=\^)[23])?)?""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_FLOAT_ERROR = Fraction(1, 10**14)  # data sets print floating-point answers to the last, inexact digit
-
-
-@dataclass(frozen=True)
-class Expected:
-    value: Fraction
-    tolerance: Fraction  # none for an integer or a fraction; half of a decimal's last digit
-
-    def admits(self, value: Fraction) -> bool:
-        return abs(value - self.value) <= self.tolerance
+_MAX_GOLD_LENGTH = 4 * MAX_DIGITS
+_NEXT_VALUE = re.compile(rf"[;；]|(?:,|,?\sand\s)\s*(?={NAME})|,\s")
 
 
 def parse_value(text: str) -> Fraction | None:
@@ -55,14 +39,15 @@ def parse_answer(text: str) -> list[list[Fraction]]:
 
 @lru_cache(maxsize=50_000)
 def parse_gold(text: str) -> list[list[Expected]]:
-    """Every acceptable list of values. Those that are not all numbers are left out."""
-    accepted = []
-    for option in re.split(r"\||\bor\b", text):
-        parts = (part.strip(" {}\t") for part in re.split(r";|,\s", option))
-        values = [_expected(part) for part in parts if part]
-        if values and None not in values:
-            accepted.append([value for value in values if value])
-    return accepted
+    """Every acceptable list of values; none unless each solution has a spelling that can be read whole."""
+    if len(text) > _MAX_GOLD_LENGTH or re.fullmatch(r"\s*\|.*\|\s*", text):  # |-3| is not -3.
+        return []
+    solutions = [
+        [values for spelling in solution.split("|") for values in _spelled(spelling)]
+        for solution in re.split(r"\bor\b", without_markup(text))
+        if solution.strip(" ;")
+    ]
+    return [values for solution in solutions for values in solution] if all(solutions) else []
 
 
 def is_correct(predicted: str | None, gold: str) -> bool:
@@ -85,13 +70,11 @@ def assign(expected: list[Expected], values: list[Fraction]) -> set[int] | None:
     return set(range(len(values))) - set(free)
 
 
-def _expected(text: str) -> Expected | None:
-    if not (match := _GOLD.fullmatch(text)):
-        return None
-    sign = -1 if match["minus"] else 1
-    if match["fraction"]:
-        return Expected(sign * (int(match["whole"] or 0) + Fraction(match["fraction"])), Fraction(0))
-    places = match["places"] or ""
-    last_digit = Fraction(10) ** (int(match["exponent"] or 0) - len(places))
-    value = int((match["units"] or "0").replace(",", "") + places) * last_digit
-    return Expected(sign * value, max(last_digit / 2, value * _FLOAT_ERROR) if places else Fraction(0))
+def _spelled(text: str) -> list[list[Expected]]:
+    """One list of values, or two if there are percentages: as shares, and as points."""
+    parts = (part.strip(" {}\t") for part in _NEXT_VALUE.split(text))
+    values = [readings(part) for part in parts if part]
+    if not values or not all(values):
+        return []
+    shares, points = [value[0] for value in values], [value[-1] for value in values]
+    return [shares] if shares == points else [shares, points]
