@@ -31,6 +31,10 @@ _PLACES = rf"\.{_DIGITS}"
 _SUPERSCRIPT = rf"⁻?[{SUPERSCRIPTS}]{{1,2}}(?![{SUPERSCRIPTS}/⁄])"
 _POWER = rf"(?: ?(?:\^|\*\*) ?(?:[-−+]?\d{{1,3}}(?!\.?\d)|[({{][-−+]?\d{{1,3}}[)}}])|{_SUPERSCRIPT})"
 _CLOCK = r"(?<![\d:])([01]?\d|2[0-4]):([0-5]\d)(?::([0-5]\d))?(?![:.]?\d)"
+_OF_TIME = (
+    r"(?:at|from|until|till|by|before|after|since|now) \d+:\d+|time|clock|hours?|minutes?|[ap]\.?m|how long"
+    r"|(?:arriv|leav|depart|start|begin|finish)\w*|train|bus|flight|morning|noon|afternoon|evening|night"
+)
 _ABBREVIATIONS = {"k": 10**3, "m": 10**6, "mn": 10**6, "b": 10**9, "bn": 10**9, "tn": 10**12}
 
 
@@ -67,7 +71,7 @@ def clock(text: Context, start: int) -> Reading | None:
     certain = minutes < 10 or text.at(found.end(), r" ?(?:[ap]\.?m\b|o'clock)")
     if not certain and (
         text.near(start, r"ratios?|scale|odds|proportion\w*|simpl\w+|scored?|mix\w*|dilut\w+")
-        or not text.near(start, r"(?:at|from|until|till|by|before|after) \d+:\d+|time|clock|hours?|minutes?")
+        or not text.near(start, _OF_TIME)
     ):
         return None
     return Reading(hours + Fraction(minutes, 60) + Fraction(seconds, 3600), found.end())

@@ -19,6 +19,10 @@ _START = (
     rf"(?:(?P<skipped>{digits.NO_NUMBER})|(?P<minus>{_MINUS})?"
     rf"(?P<first>\.?\d|{digits.VULGAR}|[{digits.SUPERSCRIPTS}]|{words.FIRST_WORD}))"
 )
+_NEW_CLAUSE = (
+    r" (?:of(?! an? )|as|the|that|are|were|ha(?:s|ve)|\d+"
+    r"|(?:is|was)(?! (?:what|how|equal|the|an?|more|less|greater|\w+ed|\d+)\b))\b"
+)
 _PERCENT = r" ?(?:[%％]|per ?cent\b)"
 
 
@@ -84,9 +88,7 @@ def _mixed(text: Context, start: int, whole: Reading) -> Reading | None:
 def _stands_apart(text: Context, start: int, whole: Reading, part: Reading) -> bool:
     """Whether the fraction after "and" is a number of its own, as in "costs $80 and 1/4 of that is tax"."""
     priced = text.before(start, rf"{CURRENCY} ?") and not text.at(part.end, f" {words.SCALE}")
-    new_clause = whole.value > 1 and text.at(
-        part.end, r" (?:of(?! an? )|as|the|that|are|were|ha(?:s|ve)|\d+)\b"
-    )
+    new_clause = whole.value > 1 and text.at(part.end, _NEW_CLAUSE)
     return bool(priced or new_clause) or text.pairs(start, part.end)
 
 

@@ -50,10 +50,10 @@ _DENOMINATOR = (
 _SHARE = (
     rf" (?:of|as|the|that (?!is|was|has)[a-z]+|his|her|its|their|more|less|fewer|full|empty)\b|{_GAP}{SCALE}"
 )
+_VERB = r" (?:is|are|was|were|ha(?:s|ve|d)|went|got|took|chose|[a-z]{2,}[^e\W]ed|plus|minus|times)\b"
 _NO_NOUN = (
-    r" ?(?:[^\w\s-]|\Z)| (?:is|are|was|were|ha(?:s|ve|d)|will|do|did|go|went|got|took|take|like|walk|play"
-    r"|chose|left|[a-z]{2,}[^e\W]ed|and|or|but|to|in|on|at|by|for|from|off|each|every|plus|minus|times"
-    r"|[a-z]{3,}er than)\b"
+    rf" ?(?:[^\w\s-]|\Z)|{_VERB}| (?:will|do|did|go|take|like|walk|play|left|and|or|but|to|in|on|at|by|for"
+    r"|from|off|each|every|[a-z]{3,}er than)\b"
 )
 _RANKED = r"[ -](?:grade|place|prize|class|floor|year|form|round|base|party|edition)(?:rs?|s|m[ae]n)?\b"
 _COINS = r"dimes?|nickels?|penn(?:y|ies)|coins?|cents|piggy|change|game|\d+ quarters"
@@ -104,7 +104,7 @@ def _continued(text: Context, head: Reading, limit: float, least: int = 100) -> 
 def scaled(text: Context, number: Reading) -> Reading:
     """Times the rising scales that follow, as in "half a million" and "2 thousand million"."""
     last = 1
-    article = "(?:a )?" if number.value == Fraction(1, 2) else ""
+    article = "(?:a |of a (?!dozen))?" if number.value < 1 else ""
     while (found := text.at(number.end, rf"(?:{_GAP}{article}|\b(?<!\w)|(?<=\d))({SCALE})")) and (
         scale := _scale(found[1])
     ) > last:
@@ -145,7 +145,7 @@ def fraction(text: Context, start: int, numerator: Reading | None, added: bool =
     elif last == "second":
         is_fraction = bool(text.at(end, " of"))
     elif last == "quarter" and not (hyphen or share or measured):
-        likely = added or (n == 1 and not article) or text.at(end, r" (?:are|were|is|plus|minus|times)\b")
+        likely = added or (n == 1 and not article) or text.at(end, _VERB)
         is_fraction = n < 4 and bool(likely) and not text.near(start, _COINS)
     elif article and not (added or share or measured or last == "half"):
         in_a_row = text.near(start, r"(?:a|the) second|another") and denominator < 6
