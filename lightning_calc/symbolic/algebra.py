@@ -1,103 +1,110 @@
-"""The SymPy process of `equations`. It builds SymPy's objects from our tree, never from text."""
+"""The SymPy process, which `worker` starts. It answers each line of JSON with one."""
 
 import faulthandler
 import json
-import operator
 import sys
-from collections.abc import Callable
+from collections.abc import Iterator
+from fractions import Fraction
+from functools import partial
 from typing import Any
 
-import sympy
+from lightning_calc.symbolic.arithmetic import Number
+from lightning_calc.symbolic.calculator import expressions_in, unknown_name
+from lightning_calc.symbolic.errors import UNDEFINED, CalculatorError, no_solution, underdetermined, unsolved
+from lightning_calc.symbolic.functions import FUNCTIONS
+from lightning_calc.symbolic.parser import parse, parse_system
+from lightning_calc.symbolic.reals import estimate, show, simplest
+from lightning_calc.symbolic.roots import candidates
+from lightning_calc.symbolic.translation import Waiting
+from lightning_calc.symbolic.translation import build as _build
+from lightning_calc.symbolic.tree import Equation, is_condition, names_in, unknowns_of
 
-from lightning_calc.symbolic.calculator import MAX_DIGITS, evaluate
-from lightning_calc.symbolic.errors import CalculatorError
-from lightning_calc.symbolic.linear import no_solution, underdetermined
-from lightning_calc.symbolic.parser import (
-    Factorial,
-    Name,
-    Node,
-    Operation,
-    names_in,
-    parse_system,
-    unknowns_of,
-)
 
-_MAX_EXPONENT = 1000
-
-_OPERATIONS: dict[str, Callable[[Any, Any], Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "/": operator.truediv,
-    "^": operator.pow,
-    "P": sympy.ff,
-    "C": sympy.binomial,
-}
+class _Needs(Exception):
+    """Only our parent has the user's functions. It will ask again, with the result of this call."""
 
 
 def _solve(text: str) -> list[dict[str, str]]:
     system = parse_system(text)
-    symbols = [sympy.Symbol(name) for name in unknowns_of(system)]
-    divisors: list[Any] = []
-    differences = [_build(left, divisors) - _build(right, divisors) for left, right in system]
-    if all(sympy.cancel(difference) == 0 for difference in differences):
-        raise underdetermined()
-    found = set()
-    for solution in sympy.solve(differences, symbols, dict=True):
-        values = [solution.get(symbol, symbol) for symbol in symbols]
-        if any(value.free_symbols for value in values):
-            raise underdetermined()
-        numbers = tuple(value if value.is_Rational else value.evalf(30, chop=True) for value in values)
-        if all(n.is_real for n in numbers) and not any(d.subs(solution).equals(0) for d in divisors):
-            found.add(numbers)
-    if not found:
-        raise no_solution()
-    return [{s.name: _show(n) for s, n in zip(symbols, numbers, strict=True)} for numbers in sorted(found)]
+    unknowns = unknowns_of(system)
+    reasons: list[CalculatorError] = []
+    # Conditions come first, since they may rule out a value that a function cannot take.
+    solutions = _solutions(sorted(system, key=is_condition, reverse=True), {}, reasons)
+    rows = sorted(([s[name] for name in unknowns] for s in solutions), key=lambda r: list(map(estimate, r)))
+    if not rows:
+        raise no_solution(*reasons[:1])
+    shown = dict.fromkeys(tuple(map(show, row)) for row in rows)
+    return [dict(zip(unknowns, row, strict=True)) for row in shown]
 
 
-def _build(tree: Node, divisors: list[Any]) -> Any:
-    """Notes the divisors, since SymPy cancels x/x before it can check a root against them."""
-    if not names_in(tree):
+def _solutions(
+    system: list[Equation], values: dict[str, Any], reasons: list[CalculatorError]
+) -> Iterator[dict[str, Any]]:
+    """Fixes one unknown at a time, and checks each equation as written once it has no unknown left."""
+    remaining, gaps, waiting = [], [], False
+    for left, right in system:
+        if unknown := {*names_in(left), *names_in(right)} - values.keys():
+            remaining.append((left, right))
+            if is_condition((left, right)):
+                continue
         try:
-            return sympy.Rational(*evaluate(tree, {}).as_integer_ratio())
+            gaps.append(_build(left, values) - _build(right, values))
+        except Waiting:
+            waiting = True
         except CalculatorError as error:
-            if error.kind != "domain":  # an irrational power is SymPy's to handle
+            if error.kind not in UNDEFINED:
                 raise
-    if isinstance(tree, Name):
-        return sympy.Symbol(tree.text)
-    if isinstance(tree, Factorial):
-        return sympy.factorial(_build(tree.operand, divisors))
-    assert isinstance(tree, Operation)
-    value = _build(tree.first, divisors)
-    for sign, operand in tree.rest:
-        other = _build(operand, divisors)
-        if sign == "^" and other.is_Rational and abs(other) > _MAX_EXPONENT:
-            raise CalculatorError("too_large", f"too large: the limit on an exponent is {_MAX_EXPONENT}")
-        if sign == "/":
-            divisors.append(other)
-        value = _OPERATIONS[sign](value, other)
-    return value
+            reasons.append(error)
+            return
+        if not unknown and estimate(gaps.pop()):
+            return
+    if not remaining:
+        yield values
+        return
+    if (found := candidates(gaps)) is None:
+        raise unsolved() if waiting else underdetermined()
+    for symbol, value in dict.fromkeys((symbol, simplest(value)) for symbol, value in found):
+        yield from _solutions(remaining, values | {symbol.name: value}, reasons)
 
 
-def _show(number: Any) -> str:
-    text = str(number if number.is_Rational else number.evalf(15))
-    if len(text) > MAX_DIGITS:
-        raise CalculatorError("too_large", f"too large: the limit is {MAX_DIGITS} digits")
-    return text
+def _value(text: str) -> str:
+    results: dict[str, Any] = {}
+    for number, expression in enumerate(expressions_in(text), 1):
+        tree = parse(expression)
+        if missing := [name for name in names_in(tree) if name not in results]:
+            raise unknown_name(missing[0])
+        results[f"#{number}"] = value = simplest(_build(tree, results))
+    return str(value)
+
+
+def _users_function(name: str, results: dict[str, Any], *arguments: Number) -> Number:
+    if (key := " ".join([name, *map(str, arguments)])) not in results:
+        raise _Needs(key)
+    if isinstance(results[key], list):
+        raise CalculatorError(*results[key])
+    return Fraction(results[key])
+
+
+def _answer(task: str, text: str, functions: dict[str, dict[str, Any]]) -> dict[str, Any]:
+    for name, results in functions.items():
+        FUNCTIONS.register(name)(partial(_users_function, name, results))
+    try:
+        return {"result": _solve(text) if task == "solve" else _value(text)}
+    except _Needs as needs:
+        return {"needs": str(needs)}
+    except CalculatorError as error:
+        return {"error": [error.kind, str(error)]}
+    except Exception:  # SymPy gives up in many ways.
+        return {"error": ["unsolved", str(unsolved())]}
 
 
 def _serve() -> None:
+    _solve("x^3+x=pi;y^2=x")  # SymPy imports much on first use, which should not count as solving time.
     print("ready", flush=True)
     for line in sys.stdin:
-        text, time_limit = json.loads(line)
+        request, time_limit = json.loads(line)
         faulthandler.dump_traceback_later(time_limit + 5, exit=True)  # in case our parent has died
-        reply: dict[str, Any]
-        try:
-            reply = {"solutions": _solve(text)}
-        except CalculatorError as error:
-            reply = {"kind": error.kind, "message": str(error)}
-        except Exception:  # SymPy gives up in many ways
-            reply = {"kind": "unsolved", "message": "SymPy cannot solve these equations"}
+        reply = _answer(*json.loads(request))
         faulthandler.cancel_dump_traceback_later()
         print(json.dumps(reply), flush=True)
 

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from fractions import Fraction
 
-from lightning_calc.symbolic.errors import CalculatorError, NotRational, too_large
+from lightning_calc.symbolic.errors import NotRational, division_by_zero, too_large
 
 MAX_DIGITS = 1000
 LIMIT = 10**MAX_DIGITS
@@ -16,7 +16,7 @@ def apply(sign: str, a: Number, b: Number) -> Number:
     try:
         return bounded(_OPERATIONS[sign](a, b))
     except ZeroDivisionError:
-        raise CalculatorError("division_by_zero", "division by zero") from None
+        raise division_by_zero() from None
 
 
 def bounded(value: Number) -> Number:

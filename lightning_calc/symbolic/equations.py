@@ -1,21 +1,21 @@
-"""Solves equations: linear systems here, and the rest with SymPy in a process that can be killed."""
+"""Solves equations and evaluates expressions: in fractions where they suffice, and else with SymPy."""
 
-import atexit
 import json
-import queue
-import subprocess
-import sys
-import threading
+import time
 from contextlib import suppress
+from fractions import Fraction
 from functools import lru_cache
+from typing import Any
 
-from lightning_calc.symbolic.arithmetic import apply
-from lightning_calc.symbolic.calculator import evaluate
-from lightning_calc.symbolic.errors import CalculatorError, NotRational, too_large
+from lightning_calc.symbolic import worker
+from lightning_calc.symbolic.calculator import calculate_all, evaluate, expressions_in
+from lightning_calc.symbolic.errors import CalculatorError, NotRational, division_by_zero, timeout, too_large
+from lightning_calc.symbolic.functions import FUNCTIONS, PREDICATES, call, functions_in
 from lightning_calc.symbolic.linear import NotLinear
-from lightning_calc.symbolic.parser import parse_system
+from lightning_calc.symbolic.parser import parse, parse_system
 from lightning_calc.symbolic.propagation import propagate
 from lightning_calc.symbolic.tree import (
+    Call,
     Equation,
     Node,
     Operation,
@@ -25,7 +25,7 @@ from lightning_calc.symbolic.tree import (
     unknowns_of,
 )
 
-TIME_LIMIT = 2.0  # seconds of SymPy for one system
+TIME_LIMIT = 2.0  # seconds for one system
 MAX_UNKNOWNS = 12
 
 _START_LIMIT = 60.0
@@ -50,78 +50,54 @@ def solve_system(text: str, time_limit: float = TIME_LIMIT) -> Solutions:
         raise
 
 
+def exact_text(text: str, time_limit: float = TIME_LIMIT) -> str:
+    """As `calculate_all`, but printed as SymPy prints it, so that it may be `5*sqrt(2)` or `True`."""
+    try:
+        value = calculate_all(text)
+    except NotRational:
+        value = _with_sympy("evaluate", text, time_limit)
+    last = parse(expressions_in(text)[-1])
+    return str(str(value) == "1" if isinstance(last, Call) and last.name in PREDICATES else value)
+
+
 def _solve(text: str, system: list[Equation], unknowns: list[str], time_limit: float) -> Solutions:
     with suppress(NotLinear):
         solutions = propagate(system, unknowns, time_limit)
         return [{name: str(value) for name, value in solution.items()} for solution in solutions]
-    reply = json.loads(_ask(text, time_limit))
-    if "kind" in reply:
-        raise CalculatorError(reply["kind"], reply["message"])
-    return reply["solutions"]
+    return _with_sympy("solve", text, time_limit)
+
+
+def _with_sympy(task: str, text: str, time_limit: float) -> Any:
+    """The worker lacks the user's functions, so it names each call that it needs and is asked again."""
+    results: dict[str, dict[str, Any]] = {n: {} for n in sorted(functions_in(text) - {*FUNCTIONS.built_in})}
+    deadline = None
+    while reply := json.loads(_ask(json.dumps([task, text, results]), time_limit) or "{}"):
+        if "error" in reply:
+            raise CalculatorError(*reply["error"])
+        if "result" in reply:
+            return reply["result"]
+        deadline = deadline or time.monotonic() + time_limit  # The first reply may have awaited the start.
+        if time.monotonic() > deadline:
+            break
+        name, *arguments = reply["needs"].split()
+        try:
+            results[name][reply["needs"]] = str(Fraction(call(name, list(map(Fraction, arguments)))))
+        except CalculatorError as error:
+            results[name][reply["needs"]] = [error.kind, str(error)]
+    raise timeout(time_limit)
+
+
+_ask = lru_cache(maxsize=100_000)(worker.ask)
 
 
 def _check_constants(tree: Node) -> None:
-    """Raises the error of a part such as 1/0, which says more than "no solution" does."""
+    """Raises the error of a part such as 1/0 or x/0, which says more than "no solution" does."""
     with suppress(NotRational):
         if not names_in(tree):
             evaluate(tree, {})
             return
+        for sign, operand in tree.rest if isinstance(tree, Operation) else ():
+            if sign == "/" and not names_in(operand) and evaluate(operand, {}) == 0:
+                raise division_by_zero()
     for part in parts_of(tree):
         _check_constants(part)
-    if isinstance(tree, Operation):
-        for sign, operand in tree.rest:
-            if sign == "/":
-                with suppress(NotRational):
-                    apply("/", 1, 1 if names_in(operand) else evaluate(operand, {}))
-
-
-class _Worker:
-    """A time limit by signal would fail in threads, and could not stop a long multiplication."""
-
-    def __init__(self) -> None:
-        command = [sys.executable, "-P", "-m", "lightning_calc.symbolic.algebra"]
-        pipe, nowhere = subprocess.PIPE, subprocess.DEVNULL
-        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=nowhere, text=True)
-        self.replies: queue.SimpleQueue[str] = queue.SimpleQueue()
-        threading.Thread(target=self._listen, daemon=True).start()
-        atexit.register(self.stop)
-        if not self._reply(_START_LIMIT):  # importing SymPy does not count towards a system's limit
-            raise OSError("the SymPy process did not start")
-
-    def ask(self, text: str, time_limit: float) -> str:
-        print(json.dumps([text, time_limit]), file=self.process.stdin, flush=True)
-        return self._reply(time_limit)
-
-    def stop(self) -> None:
-        atexit.unregister(self.stop)
-        self.process.kill()
-        self.process.wait()
-
-    def _reply(self, time_limit: float) -> str:
-        reply = ""
-        try:
-            with suppress(queue.Empty):
-                reply = self.replies.get(timeout=time_limit)
-        finally:
-            if not reply:  # also on Ctrl-C, or the next question would get this one's reply
-                self.stop()
-        return reply
-
-    def _listen(self) -> None:
-        for line in self.process.stdout or ():
-            self.replies.put(line)
-        self.replies.put("")
-
-
-_lock = threading.Lock()
-_worker: _Worker | None = None
-
-
-@lru_cache(maxsize=100_000)
-def _ask(text: str, time_limit: float) -> str:
-    global _worker
-    with _lock:
-        if _worker is None or _worker.process.poll() is not None:
-            _worker = _Worker()
-        timeout = {"kind": "timeout", "message": f"timed out: not solved in {time_limit:g} seconds"}
-        return _worker.ask(text, time_limit) or json.dumps(timeout)

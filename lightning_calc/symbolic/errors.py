@@ -13,6 +13,8 @@ ErrorKind = Literal[
     "timeout",
 ]
 
+UNDEFINED = ("division_by_zero", "domain")  # the kinds that show a candidate to be no solution
+
 
 class CalculatorError(InputError):
     def __init__(self, kind: ErrorKind, message: str) -> None:
@@ -25,6 +27,10 @@ class NotRational(CalculatorError):
 
     def __init__(self, message: str) -> None:
         super().__init__("domain", message)
+
+
+def division_by_zero() -> CalculatorError:
+    return CalculatorError("division_by_zero", "division by zero")
 
 
 def no_solution(reason: object = None) -> CalculatorError:
@@ -41,3 +47,7 @@ def timeout(seconds: float) -> CalculatorError:
 
 def too_large(limit: str) -> CalculatorError:
     return CalculatorError("too_large", f"too large: the limit is {limit}")
+
+
+def unsolved(reason: str = "SymPy cannot solve these equations") -> CalculatorError:
+    return CalculatorError("unsolved", reason)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from lightning_calc.symbolic.arithmetic import Number, apply
-from lightning_calc.symbolic.errors import CalculatorError, NotRational, no_solution, timeout
+from lightning_calc.symbolic.errors import UNDEFINED, CalculatorError, NotRational, no_solution, timeout
 from lightning_calc.symbolic.functions import COMPARISONS
 from lightning_calc.symbolic.linear import (
     NotLinear,
@@ -20,8 +20,6 @@ from lightning_calc.symbolic.linear import (
 from lightning_calc.symbolic.tree import Call, Equation, Name, Node, Operation, is_condition, walk
 
 MAX_CANDIDATES = 10_000  # whole numbers tried for one unknown
-
-UNDEFINED = ("division_by_zero", "domain")  # the errors that show a candidate to be no solution
 
 
 def propagate(system: list[Equation], unknowns: list[str], time_limit: float) -> list[dict[str, Fraction]]:

@@ -42,6 +42,25 @@ def test_reference_cases(capsys):
         ("a:3+b:4", "7"),
         ("a:P(5,2)*b:C(4,2)/2", "60"),
         ("[1+2]*3", "9"),
+        ("4 Boots:30(.5)", "15"),
+        ("2 Teams: 6*3", "18"),
+        ("Day 1: 3+4", "7"),
+        ("Noor's 2 cafés : 3", "3"),
+        ("80*(1-15%)", "68"),
+        ("50/20%", "250"),
+        ("20%(50)", "10"),
+        ("20% + 5", "26/5"),
+        ("17%5", "2"),
+        ("1+2*17 % (2+3)", "5"),
+        ("-7//2", "-4"),
+        ("2*7//4*5", "15"),
+        ("-2 1/2", "-5/2"),
+        ("3 1/3 / 1 2/3", "2"),
+        ("2½+¼", "11/4"),
+        ("2.5E-2", "1/40"),
+        ("1,200e+1", "12000"),
+        ("(-8/27)^(2/3)", "4/9"),
+        ("(-32)^(-0.2)", "-1/2"),
         ("+".join(["1"] * 900), "900"),
     ],
 )
@@ -56,6 +75,18 @@ def test_values(text, value):
         ("1,00", "syntax"),
         ("1.2.3", "syntax"),
         ("5!!", "syntax"),
+        ("a:3 b:4", "syntax"),
+        ("1+4 Boots:30", "syntax"),
+        ("Ratio 3:4", "syntax"),
+        ("2 3/2", "syntax"),
+        ("2 1/0", "syntax"),
+        ("2 1/2^2", "syntax"),
+        ("20% 50", "syntax"),
+        ("1//0", "division_by_zero"),
+        ("1%0", "division_by_zero"),
+        ("1e999999999", "too_large"),
+        ("1e-1000", "too_large"),
+        ("//".join(["1"] * 600), "too_large"),
         ("1+", "syntax"),
         ("1)", "syntax"),
         ("C(5)", "syntax"),
@@ -139,7 +170,7 @@ def test_precedence_agrees_with_sympy(terms):
 
 
 @settings(max_examples=1000)
-@given(st.text("0123456789+-*/^!(),.#CPx: ", max_size=25) | st.text(max_size=25))
+@given(st.text("0123456789+-*/^!(),.#CPx: %e½<", max_size=25) | st.text(max_size=25))
 def test_any_text_gives_a_value_or_a_calculator_error(text):
     try:
         assert isinstance(calculate(text, [Fraction(1, 2)]), Fraction)
