@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from fractions import Fraction
 
-from lightning_calc.symbolic.calculator import calculate
+from lightning_calc.symbolic.equations import solve_system
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.text.numbers import extract_numbers
 
@@ -113,10 +113,13 @@ def _closed_form(text: str) -> list[Expected]:
         return []
     formula = re.sub(r"√ ?([\d.]+|π)", r"√(\1)", formula).replace("√", "sqrt").replace("π", "(pi)")
     try:
-        value = calculate(formula)
+        solved = solve_system(f"x={formula}")[0]["x"]  # Unlike the calculator, it gives irrationals.
     except CalculatorError:
         return []
-    return [Expected(value, abs(value) * _FLOAT_ERROR if irrational else Fraction(0))]
+    if re.search(r"e[-+]?\d{4}", solved):
+        return []
+    value = Fraction(solved)
+    return [Expected(value, abs(value) * _FLOAT_ERROR if "." in solved else Fraction(0))]
 
 
 def _is_unit(text: str) -> bool:
@@ -127,7 +130,8 @@ def _is_unit(text: str) -> bool:
         return False
     text = re.sub(r"(?<=[a-zA-Z])(?: ?\^ ?[23]|[23²³])(?!\w)|(?<=[a-z]) (?:squared|cubed)\b", "", text)
     text = re.sub(
-        r"\b[ap]\.m\b|(?<= )[Tt](?=-shirt)|\ba(?= \w\w)|(?<=°) ?[CF]\b|(?<=\w)['’]s\b|\(s\)|(?<=\w)[-/(](?=\w)",
+        r"\b[ap]\.m\b|(?<= )[Tt](?=-shirt)|\ba(?= \w\w)|(?<=°) ?[CF]\b|(?<=\w)['’]s\b|\(s\)"
+        r"|(?<=\w)[-/(](?=\w)",
         " ",
         text,
     )
