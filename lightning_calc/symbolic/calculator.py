@@ -1,16 +1,18 @@
 """Evaluates expressions in exact fractions."""
 
+import time
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from lightning_calc.symbolic.arithmetic import LIMIT, MAX_DIGITS, Number, apply, bounded
-from lightning_calc.symbolic.errors import CalculatorError, too_large
+from lightning_calc.symbolic.errors import CalculatorError, timeout, too_large
 from lightning_calc.symbolic.functions import call, factorial, integer
 from lightning_calc.symbolic.parser import check_size, parse
 from lightning_calc.symbolic.tree import Call, Factorial, Name, Node, Operation, Sum, walk
 
 __all__ = ["MAX_DIGITS", "Number", "apply", "calculate", "calculate_all", "evaluate"]
 
+TIME_LIMIT = 2.0  # seconds for one system or sum
 MAX_SUM_WORK = 100_000  # a sum's number of terms, times the numbers, names and operations in its term
 
 
@@ -52,12 +54,19 @@ def evaluate(tree: Node, names: Mapping[str, Number], repeats: int = 1) -> Numbe
     if isinstance(tree, Factorial):
         return factorial(evaluate(tree.operand, names, repeats))
     if isinstance(tree, Sum):
-        start, stop = evaluate(tree.start, names, repeats), evaluate(tree.stop, names, repeats)
-        indices = indices_of(tree, start, stop, repeats)
-        return call(
-            "sum", [evaluate(tree.term, {**names, tree.index: k}, repeats * len(indices)) for k in indices]
-        )
+        return _sum(tree, names, repeats)
     return bounded(tree)
+
+
+def _sum(tree: Sum, names: Mapping[str, Number], repeats: int) -> Number:
+    start, stop = evaluate(tree.start, names, repeats), evaluate(tree.stop, names, repeats)
+    indices, terms = indices_of(tree, start, stop, repeats), []
+    deadline = time.thread_time() + TIME_LIMIT  # A step may be slow, as a root of 1,000 digits is.
+    for index in indices:
+        terms.append(evaluate(tree.term, {**names, tree.index: index}, repeats * len(indices)))
+        if time.thread_time() > deadline:
+            raise timeout(TIME_LIMIT)
+    return call("sum", terms)
 
 
 def indices_of(tree: Sum, start: Number, stop: Number, repeats: int = 1) -> range:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from lightning_calc.symbolic import worker
-from lightning_calc.symbolic.calculator import calculate_all, evaluate, expressions_in
+from lightning_calc.symbolic.calculator import TIME_LIMIT, calculate_all, evaluate, expressions_in
 from lightning_calc.symbolic.errors import CalculatorError, NotRational, division_by_zero, timeout, too_large
 from lightning_calc.symbolic.functions import FUNCTIONS, PREDICATES, call, functions_in
 from lightning_calc.symbolic.linear import NotLinear
@@ -25,7 +25,6 @@ from lightning_calc.symbolic.tree import (
     unknowns_of,
 )
 
-TIME_LIMIT = 2.0  # seconds for one system
 MAX_UNKNOWNS = 12
 
 _START_LIMIT = 60.0

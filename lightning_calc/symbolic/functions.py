@@ -14,7 +14,8 @@ from lightning_calc.symbolic.errors import CalculatorError, NotRational, too_lar
 from lightning_calc.symbolic.tokens import NAME
 
 _OWN = "C P abs ceil floor gcd isprime lcm max median min mod pi round sqrt sum whole".split()
-_MAX_PRIME_DIGITS = 30
+_MAX_PRIME_DIGITS = 24
+_PRIMES = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41)
 
 FUNCTIONS: Registry[Callable[..., Number]] = Registry(
     "calculator function", {name: f"{__name__}:_{name.lower()}" for name in _OWN}
@@ -60,14 +61,14 @@ def call(name: str, arguments: Sequence[Number]) -> Number:
     if name in COMPARISONS:
         return COMPARISONS[name](*arguments)
     try:
-        value = FUNCTIONS[name](*(a.numerator if a.denominator == 1 else a for a in arguments))
+        value = FUNCTIONS[name](*[a.numerator if a.denominator == 1 else a for a in arguments])
     except CalculatorError:
         raise
     except ZeroDivisionError:
         raise CalculatorError("division_by_zero", f"division by zero in {name}") from None
     except (ArithmeticError, TypeError, ValueError) as error:
         raise CalculatorError("domain", f"{name}: {str(error)[:150] or type(error).__name__}") from None
-    if not isinstance(value, int | Fraction):
+    if not isinstance(value, Number):
         raise CalculatorError("domain", f"{name} returned a {type(value).__name__}, not an int or a Fraction")
     return bounded(value)
 
@@ -83,7 +84,7 @@ def integer(value: Number, what: str) -> int:
 
 
 def _natural(value: Number, what: str) -> int:
-    if (n := integer(value, what)) < 0:
+    if (n := value if type(value) is int else integer(value, what)) < 0:
         raise CalculatorError("domain", f"{what} of a negative number")
     return n
 
@@ -91,9 +92,12 @@ def _natural(value: Number, what: str) -> int:
 def _holds_comma(tokens: Sequence[str]) -> bool:
     depth = 0
     for token in tokens:
-        depth += (token in ("(", "[")) - (token in (")", "]"))
-        if depth == 0 or (depth == 1 and "," in token):
-            return depth == 1
+        if token in "([":
+            depth += 1
+        elif token in ")]" and not (depth := depth - 1):
+            return False
+        elif depth == 1 and "," in token:
+            return True
     return False
 
 
@@ -143,7 +147,7 @@ def _round(value: Number, places: Number = 0) -> Number:
     if places.denominator != 1:
         raise ValueError("the number of places is not an integer")
     scale = apply("^", 10, places)
-    size = Fraction(math.floor(abs(value) * scale + Fraction(1, 2)), scale)
+    size = Fraction(math.floor(max(value, -value) * scale + Fraction(1, 2)), scale)
     return -size if value < 0 else size
 
 
@@ -168,11 +172,17 @@ def _whole(value: Number) -> bool:
 
 
 def _isprime(value: Number) -> bool:
-    from sympy import isprime  # It takes a second to import, so only this function pays for it.
-
+    """The Miller-Rabin test, which makes no mistakes with these bases below 3.3e24."""
     if value >= 10**_MAX_PRIME_DIGITS:
         raise too_large(f"{_MAX_PRIME_DIGITS} digits for isprime")
-    return value.denominator == 1 and isprime(value)
+    if not isinstance(value, int) or value <= _PRIMES[-1]:
+        return value in _PRIMES
+    twos = ((value - 1) & (1 - value)).bit_length() - 1
+    odd = (value - 1) >> twos
+    return all(
+        pow(base, odd, value) == 1 or any(pow(base, odd << i, value) == value - 1 for i in range(twos))
+        for base in _PRIMES
+    )
 
 
 _abs, _ceil, _floor, _mod = abs, math.ceil, math.floor, operator.mod

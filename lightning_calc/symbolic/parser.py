@@ -28,6 +28,7 @@ MAX_SUMS = 5
 
 _DIGITS, _LETTERS = frozenset(string.digits + VULGAR), frozenset(string.ascii_letters)
 _POSTFIX = frozenset(("!", "%", "^", "**"))
+_ENDS = frozenset(("", "+", "-", ")", ",", "=", ";"))  # what most often follows a product
 _RELATIONS = {**{sign: sign for sign in COMPARISONS}, "≤": "<=", "≥": ">="}
 _SUM = re.compile(r"sum\s*[(\[]")
 _OWN_PI = re.compile(r"(?:^|;)\s*pi\s*=[^;A-Za-z]*(?:;|$)")
@@ -116,6 +117,8 @@ class _Parser:
             token = self.token
             if token in ("*", "/"):
                 rest.append((self.advance(), self.signed()))
+            elif token in _ENDS:
+                break
             elif token == "(" or (token[:1] in _LETTERS and token[-1] != ":"):  # 2(3+4) and 4x, not 4 a:3
                 rest.append(("*", self.signed()))
             elif token in ("//", REMAINDER):
@@ -125,7 +128,8 @@ class _Parser:
                 quotient = Call("floor", (Operation(left, (("/", right),)),))
                 first, rest = quotient if token == "//" else Call("mod", (left, right)), []
             else:
-                return Operation(first, tuple(rest)) if rest else first
+                break
+        return Operation(first, tuple(rest)) if rest else first
 
     def signed(self) -> Node:
         if self.depth > MAX_DEPTH:

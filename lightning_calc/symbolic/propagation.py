@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from lightning_calc.symbolic.arithmetic import Number, apply
 from lightning_calc.symbolic.errors import UNDEFINED, CalculatorError, NotRational, no_solution, timeout
-from lightning_calc.symbolic.functions import COMPARISONS
+from lightning_calc.symbolic.functions import COMPARISONS, PREDICATES
 from lightning_calc.symbolic.linear import (
     NotLinear,
     Polynomial,
@@ -69,7 +69,7 @@ def _quadratic(equations: list[Equation], values: Values) -> tuple[str, Sequence
 
 def _whole_numbers(conditions: list[Call], values: Values) -> tuple[str, Sequence[Number]] | None:
     """An unknown and the values that it may have, if the conditions leave it few enough."""
-    whole = [condition.arguments[0] for condition in conditions if condition.name == "whole"]
+    whole = [condition.arguments[0] for condition in conditions if condition.name in PREDICATES]
     for tree in whole:
         line = _line((tree, 0), values)
         if not (name := _only_unknown(line)):

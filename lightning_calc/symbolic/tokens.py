@@ -19,7 +19,8 @@ _EXPONENT = r"(?:[eE](?:[0-9]+|[-+][0-9]+(?![0-9A-Za-z.(])))?"
 
 def _pattern(grouped: str = _GROUPED, exponent: str = _EXPONENT, colon: str = "") -> re.Pattern[str]:
     number = rf"(?:{grouped}[0-9]+)(?:{_PART}|(?:\.[0-9]*)?{exponent})|\.[0-9]+{exponent}"
-    return re.compile(rf"[-+()]|\*\*?|//?|{number}|#[0-9]+|{NAME}{colon}|[<>]=|\S")
+    plain = r"[0-9]+(?![0-9.,eE ¼-⅞])"  # a short cut for the commonest numbers
+    return re.compile(rf"[-+()]|{plain}|\*\*?|//?|{number}|#[0-9]+|{NAME}{colon}|[<>]=|\S")
 
 
 _EXPRESSION = _pattern(colon=":?")  # a name with a colon is a label, as in a:3
@@ -35,7 +36,8 @@ _E = re.compile("[eE][0-9]*")
 
 def normalise(text: str, labels: bool) -> str:
     """Respells the signs and blanks the words before a first colon. Every character keeps its place."""
-    text = text.translate(_SIGNS)
+    if not text.isascii() or "[" in text or "]" in text:
+        text = text.translate(_SIGNS)
     if "%" in text:
         text = _REMAINDER.sub(REMAINDER, text)
     if labels and ":" in text and (heading := _HEADING.match(text)):
@@ -62,8 +64,9 @@ def ungroup(token: str) -> list[str]:
 def value_of(token: str) -> Number | None:
     """None for a mixed number whose fraction is not a proper one."""
     digits = token.replace(",", "")
-    if digits.isdigit():
-        return int(digits)
+    units, point, places = digits.partition(".")
+    if (units + places).isdigit():
+        return Fraction(int(units + places), 10 ** len(places)) if point else int(units)
     if digits[-1] in VULGAR:
         digits = f"{digits[:-1]} {unicodedata.normalize('NFKD', digits[-1])}"
     if " " in digits and (mixed := _MIXED.fullmatch(digits)):

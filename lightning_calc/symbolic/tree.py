@@ -1,18 +1,18 @@
-"""The trees that the parser makes."""
+"""The trees that the parser makes. Nothing changes a node, but frozen ones would be slow to make."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Name:
     """An unknown, such as `x`, or a reference to an earlier result, such as `#1`."""
 
     text: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Operation:
     """Applies the operators from left to right. A long sum is one node, so it adds no depth."""
 
@@ -20,18 +20,18 @@ class Operation:
     rest: tuple[tuple[str, "Node"], ...]  # each operator is one of + - * / ^
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Factorial:
     operand: "Node"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Call:
     name: str  # of a function or a comparison; the constant pi is a function of no arguments
     arguments: tuple["Node", ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Sum:
     index: str
     start: "Node"

@@ -147,6 +147,7 @@ def test_reference_faults():
         ("(2*x-1)*(x-4)=0;whole(x)", "4"),
         ("3*x+5*y=34;whole(x);whole(y)", "3; 5 or 8; 2"),
         ("mod(x,5)=2;mod(x,3)=1;whole(x);10<x<30", "22"),
+        ("isprime(x);20<x<30", "23 or 29"),
         ("whole(x/7);20<x<30", "21 or 28"),
         ("whole(x);x<3;1/(x-5)<1/(x-4)+9", "0 or 1 or 2"),
     ],

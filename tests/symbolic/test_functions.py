@@ -4,11 +4,13 @@ from decimal import ROUND_HALF_UP, Decimal
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+import sympy
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from lightning_calc import registry
 from lightning_calc.errors import InputError
+from lightning_calc.symbolic import calculator
 from lightning_calc.symbolic.calculator import calculate, calculate_all
 from lightning_calc.symbolic.equations import exact_text, solve_system
 from lightning_calc.symbolic.errors import CalculatorError
@@ -102,6 +104,20 @@ def test_calculate_refuses_irrational_values(text):
 @given(st.decimals(-999, 999, places=3), st.integers(-3, 4))
 def test_round_agrees_with_decimal(value, places):
     assert calculate(f"round({value},{places})") == value.quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
+
+
+@given(st.integers(-5, 2000) | st.integers(1, 10**23).map(sympy.nextprime))
+@example(318665857834031151167461)  # It passes the test for every base up to 37.
+def test_isprime_agrees_with_sympy(n):
+    assert calculate(f"isprime({n})") == sympy.isprime(n)
+
+
+def test_sums_and_searches_stop_at_the_time_limit(monkeypatch):
+    monkeypatch.setattr(calculator, "TIME_LIMIT", -1)
+    with pytest.raises(CalculatorError, match="timed out"):
+        calculate("sum(k,1,3,k)")
+    with pytest.raises(CalculatorError, match="timed out"):
+        solve_system("whole(x);x<9", time_limit=-1)
 
 
 @given(st.lists(st.integers(-2000, 2000), min_size=1, max_size=6))
