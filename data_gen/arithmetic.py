@@ -7,7 +7,6 @@ from data_gen.sets import Generated
 from lightning_calc.arguments import share
 from lightning_calc.symbolic.calculator import calculate
 from lightning_calc.text.problem import Problem, Step
-from lightning_calc.text.scope import Scope
 
 _TERMS = {"train": (2, 9), "validation": (2, 9), "interpolation": (4, 7), "extrapolation": (10, 12)}
 _TEMPLATES = ("{}", "What is {}?", "Evaluate {}.", "Calculate {}.", "What is the value of {}?")
@@ -22,7 +21,10 @@ class Arithmetic:
     """`reworded` is a share of train and validation. The test splits are always in DeepMind's wording."""
 
     reworded: float = field(default=0.5, metadata={"type": share, "help": "share in looser wording"})
-    scope = Scope("arithmetic", terms=50)
+
+    @property
+    def scope(self) -> dict[str, object]:
+        return {"task": "arithmetic", "terms": 50}
 
     def __call__(self, rng: Random, split: str, index: int) -> Problem:
         expression = _expression(rng, rng.randint(*_TERMS[split]))

@@ -5,20 +5,29 @@ from dataclasses import fields
 from pathlib import Path
 
 from lightning_calc.data.entries import Columns, Entry, read_entries
+from lightning_calc.formats import FORMATS, all_formats
+from lightning_calc.registry import create
 from lightning_calc.symbolic.answers import parse_gold
+from lightning_calc.tasks import TASKS
 from lightning_calc.text.problem import normalize
+from lightning_calc.tools import DEFAULT_TOOL, TOOLS
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, help="JSON Lines, JSON, CSV, TSV, Parquet or a saved data set")
     for column in fields(Columns):
         parser.add_argument(f"--{column.name}", default=column.default, metavar="COLUMN")
+    parser.add_argument("--task", default="numeric", help="judges the answers (default: numeric)")
+    parser.add_argument("--tool", default=DEFAULT_TOOL, help=f"runs the steps (default: {DEFAULT_TOOL})")
+    parser.add_argument("--format", help="by default, the first that the file's solutions are written in")
     parser.set_defaults(run=_run)
 
 
 def _run(args: argparse.Namespace) -> int:
     columns = Columns(**{column.name: getattr(args, column.name) for column in fields(Columns)})
-    entries = read_entries(args.file.expanduser(), columns, keep_broken=True)
+    task, tool = create(TASKS, args.task), create(TOOLS, args.tool)
+    formats = [FORMATS[args.format](task, tool)] if args.format else all_formats(task, tool)
+    entries = read_entries(args.file.expanduser(), columns, keep_broken=True, formats=formats)
     first: dict[str, Entry] = {}
     faulty = 0
     for entry in entries:

@@ -26,7 +26,7 @@ def generate(
     folder: Path,
     origin: Mapping[str, Any],
 ) -> None:
-    from lightning_calc.text import stored  # slow to import, and the workers do not need it
+    from lightning_calc.data import stored  # slow to import, and the workers do not need it
 
     pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
     with pool, tqdm(total=sum(counts.values()), unit=" problems", unit_scale=True, delay=1) as progress:

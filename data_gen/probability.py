@@ -9,7 +9,6 @@ from data_gen.probability_steps import STYLES
 from data_gen.sets import Generated
 from lightning_calc.arguments import share
 from lightning_calc.text.problem import Problem
-from lightning_calc.text.scope import Scope
 
 _SPLITS: dict[str, tuple[tuple[int, int], bags.Side]] = {  # the range of draws, and which bags
     "train": ((2, 4), "train"),
@@ -41,9 +40,14 @@ class Probability:
         return Problem(wording(rng, draw), str(draw.probability), STYLES[self.steps](draw), group)
 
     @property
-    def scope(self) -> Scope:
+    def scope(self) -> dict[str, object]:
         limits = bags.WIDE if self.wide else bags.DEEPMIND
-        return Scope("probability", terms=_DRAWS[-1], letters=limits.total, kinds=max(limits.distinct))
+        return {
+            "task": "probability",
+            "terms": _DRAWS[-1],
+            "letters": limits.total,
+            "kinds": max(limits.distinct),
+        }
 
 
 @dataclass(frozen=True)

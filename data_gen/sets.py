@@ -18,7 +18,8 @@ from lightning_calc.arguments import positive
 class Generated:
     """If `generator` is a dataclass, its fields become options, with their metadata as argparse's settings.
 
-    If it has a `scope`, models trained on the data refuse questions outside that.
+    Its `scope`, if it has one, names the task of models that are trained on the data, and gives the task's
+    settings: `{"task": "arithmetic", "terms": 50}`.
     """
 
     about: str
@@ -43,7 +44,7 @@ class Generated:
             generator = replace(generator, **{f.name: getattr(args, f.name) for f in fields(generator)})
             origin["settings"] = asdict(generator)
         if scope := getattr(generator, "scope", None):
-            origin["scope"] = asdict(scope)
+            origin["scope"] = asdict(scope) if is_dataclass(scope) and not isinstance(scope, type) else scope
         counts = {split: getattr(args, _size_option(split), count) for split, count in self.counts.items()}
         generate(generator, counts, args.seed, args.workers, args.out, origin)
         print(f"Wrote {args.out}:", ", ".join(f"{count:,} {split}" for split, count in counts.items()))

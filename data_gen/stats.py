@@ -39,7 +39,7 @@ def count(folder: Path, split: str) -> dict[str, Stats]:
     """By group."""
     import pyarrow.compute as pc
 
-    from lightning_calc.text import stored  # slow to import
+    from lightning_calc.data import stored  # slow to import
 
     splits = stored.read(folder)
     if split not in splits:

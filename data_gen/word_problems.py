@@ -21,7 +21,7 @@ class WordProblems:
     published: dict[str, int] = field(default_factory=dict)
 
     def write(self, name: str, folder: Path) -> None:
-        from lightning_calc.text import stored  # slow to import
+        from lightning_calc.data import stored  # slow to import
 
         report = {split: _quality(problems) for split, problems in self.splits.items()}
         origin = {"generator": name, "published": self.published, "quality": report}

@@ -1,6 +1,20 @@
-"""Argument types for both command lines."""
+"""What both command lines share."""
 
-from argparse import ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError
+
+from lightning_calc.registry import load_plugin
+
+PLUGIN_HELP = "a module or .py file that registers tasks, formats, tools, networks or functions"
+
+
+def load_plugins(argv: list[str]) -> list[str]:
+    """Imports what each `--plugin` names, and returns the other arguments."""
+    peek = ArgumentParser("lightning-calc", add_help=False, allow_abbrev=False)
+    peek.add_argument("--plugin", action="append", default=[], metavar="MODULE")
+    given, rest = peek.parse_known_args(argv)
+    for name in given.plugin:
+        load_plugin(name)
+    return rest if given.plugin else argv
 
 
 def positive(text: str) -> int:

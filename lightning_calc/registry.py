@@ -50,13 +50,17 @@ class Registry(Generic[_Entry]):
             _load_installed_plugins()
         return name in self._entries or name in self.built_in
 
-    def __getitem__(self, name: str) -> _Entry:
-        if name not in self:
+    def require(self, *names: str) -> None:
+        for name in (name for name in names if name not in self):
             raise InputError(
                 f"no {self.kind} is registered as {str(name)[:50]!r}; choose from {', '.join(self)}, "
                 "or load the module that registers it with --plugin MODULE"
             )
+
+    def __getitem__(self, name: str) -> _Entry:
         if name not in self._entries:
+            self.require(name)
+        if name not in self._entries:  # it is built in, and not an installed plugin's
             module, _, attribute = self.built_in[name].partition(":")
             self._entries[name] = getattr(import_module(module), attribute)
         return self._entries[name]

@@ -11,7 +11,11 @@ import yaml
 from hypothesis import settings
 
 from data_gen.__main__ import main as data_gen
+from lightning_calc import FORMATS, RANKERS, TOOLS, Task
 from lightning_calc.cli import main
+from lightning_calc.decoding.ranking import Ranking
+from lightning_calc.decoding.settings import Decoding
+from lightning_calc.text.tokenizer import SPECIALS, Tokenizer
 
 ROOT = Path(__file__).parents[1]
 QUIET = ("--wandb.mode", "disabled")
@@ -111,3 +115,17 @@ def tiny_run(tmp_path_factory, tiny_config):
     folder = tmp_path_factory.mktemp("runs") / "tiny"
     assert run("fit", "--config", tiny_config, "--run_dir", folder, "--wandb.attention_maps=1") == 0
     return folder
+
+
+def plain_tokenizer(size, numbers=0):
+    """For networks that are given token ids and no text. The last `numbers` tokens are numbers."""
+    letters = [f"t{index}" for index in range(size - numbers - len(SPECIALS))]
+    return Tokenizer("characters", [*SPECIALS, *letters, *map(str, range(numbers))])
+
+
+def solution_format(name="steps"):
+    return FORMATS[name](Task(), TOOLS["calculator"]())
+
+
+def ranking(candidates, vote="score", **settings):
+    return Ranking("?", candidates, RANKERS[vote](Decoding(**settings)))

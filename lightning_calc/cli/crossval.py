@@ -33,7 +33,9 @@ def crossval(arguments: list[str]) -> None:
     if (config["trainer"]["devices"], config["trainer"]["num_nodes"]) != (1, 1):
         raise InputError("crossval takes one device; to use more, start several and give each its --folds")
     folder = (args.run_dir or Path("runs", config["name"])).expanduser()
-    data = ProblemData(**config["data"] | {"columns": Columns(**config["data"]["columns"]), "fold": 0})
+    data = ProblemData(
+        config["data"]["path"], Columns(**config["data"]["columns"]), 0, config["data"]["folds"]
+    )
     folds = sorted(int(name[4:]) for name in data.splits if name.startswith("fold") and name[4:].isdecimal())
     if not folds or not set(args.folds or ()) <= set(folds):
         raise InputError(f"{data.path} has " + (f"only the folds {folds}" if folds else "no folds"))

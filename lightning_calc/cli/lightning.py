@@ -18,16 +18,17 @@ from pytorch_lightning.cli import LightningArgumentParser, LightningCLI, SaveCon
 from pytorch_lightning.loggers import WandbLogger
 from pytorch_lightning.utilities.exceptions import MisconfigurationException
 
+from lightning_calc.arguments import PLUGIN_HELP
+from lightning_calc.cli.subclasses import choose_classes, class_paths
 from lightning_calc.errors import InputError
 from lightning_calc.files import write_text
+from lightning_calc.inference import storage
 from lightning_calc.tracking import runs
 from lightning_calc.tracking.callbacks import Predictions, Progress, Throughput
 from lightning_calc.tracking.checkpoints import LastAndBest, WholeFileIO
-from lightning_calc.tracking.loggers import Wandb, make_loggers
+from lightning_calc.tracking.loggers import Wandb, make_csv_logger, make_wandb_logger
 from lightning_calc.tracking.media import WandbMedia
 from lightning_calc.training import processes
-from lightning_calc.training.datamodule import ProblemData
-from lightning_calc.training.module import CalcModule
 from lightning_calc.training.reinforce import Reinforce, Reinforcement
 
 _TRAINER_DEFAULTS = {
@@ -48,6 +49,7 @@ _NOISE = (
 def run(command: str, arguments: list[str]) -> None:
     # Sharp attention makes denormal numbers, on which a CPU is many times slower.
     torch.set_flush_denormal(True)
+    processes.never_return_memory()
     logging.getLogger("pytorch_lightning.utilities.rank_zero").setLevel(logging.WARNING)
     for message in _NOISE:
         warnings.filterwarnings("ignore", message)
@@ -94,37 +96,41 @@ class _SaveConfig(SaveConfigCallback):
 
     def save_config(self, trainer: pl.Trainer, pl_module: pl.LightningModule, stage: str) -> None:
         write_text(
-            Path(trainer.default_root_dir, "config.yaml"), yaml.safe_dump(self._plain(), sort_keys=False)
+            Path(trainer.default_root_dir, "config.yaml"),
+            yaml.safe_dump(self._plain(trainer), sort_keys=False),
         )
         for logger in trainer.loggers:
             if isinstance(logger, WandbLogger):
-                logger.log_hyperparams(self._plain())
+                logger.log_hyperparams(self._plain(trainer))
 
     def on_save_checkpoint(
         self, trainer: pl.Trainer, module: pl.LightningModule, checkpoint: dict[str, Any]
     ) -> None:
-        checkpoint[runs.CONFIG_KEY] = self._plain() | {"started_in": str(Path.cwd())}
+        checkpoint[storage.CONFIG_KEY] = self._plain(trainer) | {"started_in": str(Path.cwd())}
 
-    def _plain(self) -> dict[str, Any]:
+    def _plain(self, trainer: pl.Trainer) -> dict[str, Any]:
         """Without what is this run's alone, so that `--config config.yaml` repeats it in a new folder."""
         config = yaml.safe_load(self.parser.dump(self.config, skip_unset=False))
-        own = ("extends", "run_dir", "ckpt_path", "verbose", "return_predictions")
+        own = ("extends", "plugin", "run_dir", "ckpt_path", "verbose", "return_predictions")
+        for section, path in class_paths(trainer).items():
+            config[section]["class_path"] = path
         return {key: value for key, value in config.items() if key not in own}
 
 
 class _CLI(LightningCLI):
     def __init__(self, command: str, start: runs.Start) -> None:
         self.start = start
+        classes, arguments = choose_classes(start.arguments, inherits=start.checkpoint is not None)
         super().__init__(
-            CalcModule,
-            ProblemData,
+            classes["model"],
+            classes["data"],
             save_config_callback=_SaveConfig,
             save_config_kwargs={"save_to_log_dir": False},
             trainer_defaults=_TRAINER_DEFAULTS,
             seed_everything_default=0,
             parser_class=_Parser,
             parser_kwargs={"prog": "lightning-calc"},
-            args=[command, *start.arguments],
+            args=[command, *arguments],
             auto_configure_optimizers=False,
             load_from_checkpoint_support=False,
         )
@@ -132,6 +138,7 @@ class _CLI(LightningCLI):
     def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
         add = parser.add_argument
         add("--extends", type=str | None, default=None, help="In a config file: a recipe that it builds on.")
+        add("--plugin", type=str | None, default=None, help=PLUGIN_HELP)
         add("--name", type=str, default="run", help="The start of the run folder's name.")
         add("--run_dir", type=str | None, default=None, help="The run's folder. Default: runs/NAME-TIME.")
         add("--checkpoint_every", type=PositiveInt, default=200, help="Steps between saves of last.ckpt.")
@@ -144,6 +151,8 @@ class _CLI(LightningCLI):
 
     def before_instantiate_classes(self) -> None:
         config = self.config[str(self.subcommand)]
+        if config.plugin:
+            raise InputError("a plugin is named on the command line, by --plugin, and not in a config")
         config.ckpt_path = str(self.start.checkpoint) if self.start.checkpoint else None
         if self.subcommand != "fit" and not config.ckpt_path:
             raise InputError(f"{self.subcommand} needs --ckpt_path: a checkpoint or the folder of a run")
@@ -158,6 +167,10 @@ class _CLI(LightningCLI):
         command = str(self.subcommand)
         config = self.config_init[command]
         given = config.trainer
+        if self.start.checkpoint:  # so that nothing that the run started from is needed again
+            self.model.on_load_checkpoint(storage.read_checkpoint(self.start.checkpoint))
+        self.model._log_hyperparams = False  # `_SaveConfig` logs the whole configuration
+        self.datamodule.connect(self.model)
         self.datamodule.setup(command)  # missing data is reported before a folder is made
         if command == "fit" and given.max_steps == -1 and given.max_epochs is None and given.max_time is None:
             raise InputError("fit needs a length: give --config, --trainer.max_steps or --trainer.max_epochs")
@@ -171,8 +184,16 @@ class _CLI(LightningCLI):
             callbacks.append(LastAndBest(self.folder / "checkpoints", config.checkpoint_every))
         if given.enable_progress_bar is not False and not any(isinstance(c, ProgressBar) for c in callbacks):
             callbacks.append(Progress())
-        if given.logger in (None, True):
-            kwargs["logger"] = make_loggers(self.folder, config.wandb, self.start.step)
+        if given.logger is not False:
+            chosen = (
+                [make_wandb_logger(self.folder, config.wandb)]
+                if given.logger in (None, True)
+                else given.logger
+            )
+            kwargs["logger"] = [
+                *_as_list(chosen),
+                make_csv_logger(self.folder, self.start.step),
+            ]  # for `report`
             callbacks.append(WandbMedia(self.folder, config.wandb))
         plugins = [*_as_list(given.plugins), WholeFileIO()]
         kwargs |= processes.hardware(given.accelerator, given.precision)

@@ -8,11 +8,12 @@ from decimal import Decimal
 from pathlib import Path
 
 from lightning_calc.data.tables import SUFFIXES, Row, column_key, read_table
-from lightning_calc.data.worked import check_equations, parse_steps
 from lightning_calc.errors import InputError
-from lightning_calc.symbolic.answers import parse_gold
+from lightning_calc.formats import SolutionFormat, choose_format, default_formats
 from lightning_calc.text.numbers import COMMA_DECIMAL
-from lightning_calc.text.problem import Problem, question_fault
+from lightning_calc.text.problem import Problem, Step, question_fault
+
+NO_SOLUTION = "there are no steps or equations"
 
 _FINAL = "####"  # GSM8K's way to end a solution with its answer
 _THOUSANDS = re.compile(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?![\d,.])")
@@ -54,21 +55,30 @@ class Entry:
     fault: str | None = None
 
 
-def read_entries(path: Path, columns: Columns, keep_broken: bool = False) -> list[Entry]:
+def read_entries(
+    path: Path, columns: Columns, keep_broken: bool = False, formats: Sequence[SolutionFormat] = ()
+) -> list[Entry]:
     """From a table, or from a folder of tables that are named after their splits.
 
     A row that cannot be read at all is an error, since its split is unknown, unless `keep_broken`.
+    Solutions are checked in the first of `formats` that the table has, or else in any that it has.
     """
     files = sorted(file for file in path.glob("*") if file.suffix.lower() in SUFFIXES)
     if not files or any((path / name).exists() for name in ("state.json", "dataset_dict.json")):
         rows = read_table(path, columns.question)
         if (broken := next((row for row in rows if row.fault), None)) and not keep_broken:
             raise InputError(f"{broken.place}: {broken.fault}")
-        return entries(rows, columns, path)
-    return [replace(e, split=file.stem) for file in files for e in read_entries(file, columns, keep_broken)]
+        return entries(rows, columns, path, formats)
+    return [
+        replace(e, split=file.stem)
+        for file in files
+        for e in read_entries(file, columns, keep_broken, formats)
+    ]
 
 
-def entries(rows: Sequence[Row], columns: Columns, name: object) -> list[Entry]:
+def entries(
+    rows: Sequence[Row], columns: Columns, name: object, formats: Sequence[SolutionFormat] = ()
+) -> list[Entry]:
     present = dict.fromkeys(key for row in rows for key in row.cells)
     keys = {role: column_key(given) for role, given in asdict(columns).items()}
     for role, key in keys.items():
@@ -86,8 +96,8 @@ def entries(rows: Sequence[Row], columns: Columns, name: object) -> list[Entry]:
             record.update(answer=answer.strip(), steps=record["steps"] or worked)
         record["steps"] = record["steps"].partition(_FINAL)[0].strip()
     commas = _has_decimal_commas([(row, record["answer"]) for row, record in kept])
-    with_equations = any(record["equations"] for _, record in kept)
-    return [_entry(row, _with_points(record, commas), with_equations) for row, record in kept]
+    format = choose_format(formats or default_formats(), [_unchecked(record) for _, record in kept])
+    return [_entry(row, _with_points(record, commas), format) for row, record in kept]
 
 
 def _text(cell: object, role: str) -> str:
@@ -136,21 +146,22 @@ def _with_points(record: dict[str, str], commas: bool) -> dict[str, str]:
     return record
 
 
-def _entry(row: Row, record: dict[str, str], with_equations: bool) -> Entry:
+def _unchecked(record: dict[str, str]) -> Problem:
+    steps = [Step(record["steps"])] if record["steps"] else []
+    return Problem(record["question"], record["answer"], steps, equations=record["equations"])
+
+
+def _entry(row: Row, record: dict[str, str], format: SolutionFormat) -> Entry:
     question, answer = record["question"], record["answer"]
     problem = Problem(question, answer, group=record["group"] or "all")
     fault = row.fault or question_fault(question)
     if not fault and _DATE.fullmatch(answer.lower()):
         fault = f"the answer {answer[:30]!r} is a date; did a spreadsheet convert a fraction?"
         problem = replace(problem, answer="")
-    elif not fault and not parse_gold(answer):
-        fault = f"the answer {answer[:30]!r} is not a number" if answer else "there is no answer"
+    fault = fault or (format.task.gold_fault(answer) if answer else "there is no answer")
+    fault = fault or (None if record[format.column] else NO_SOLUTION)
     try:
-        if not fault and with_equations:
-            check_equations(whole := replace(problem, equations=record["equations"]))
-            problem = whole
-        elif not fault:
-            problem = replace(problem, steps=parse_steps(record["steps"], answer))
+        problem = problem if fault else format.read(problem, record[format.column])
     except InputError as error:
         fault = str(error)
     return Entry(row.place, problem, record["split"], record["fold"], fault)

@@ -51,7 +51,12 @@ def write(folder: Path, splits: Mapping[str, Chunks], origin: Mapping[str, Any])
 
 
 def in_memory(problems: Iterable[Problem]) -> datasets.Dataset:
-    return datasets.Dataset(pa.Table.from_pylist([problem.to_row() for problem in problems], _SCHEMA))
+    try:
+        return datasets.Dataset(pa.Table.from_pylist([problem.to_row() for problem in problems], _SCHEMA))
+    except (AttributeError, TypeError) as error:
+        raise InputError(
+            f"expected `Problem`s with text as their answers and `Step`s as their steps ({error})"
+        ) from None
 
 
 def is_stored(path: Path) -> bool:

@@ -82,17 +82,19 @@ def _json(text: str, name: str) -> list[Row]:
             raise
         return [_json_line(line, f"{name}, line {number}") for number, line in lines]
     if not isinstance(whole, dict):
-        return _records(whole if isinstance(whole, list) else [whole], name)
+        return records_as_rows(whole if isinstance(whole, list) else [whole], name)
     lists = {key: v for key, v in whole.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
     if len(lists) == 1:  # as in {"version": 1, "data": [...]}
-        return _records(next(iter(lists.values())), name)
+        return records_as_rows(next(iter(lists.values())), name)
     if lists:
-        return [row for key, own in lists.items() for row in _records(own, f"{name}, {key}", split=key)]
+        return [
+            row for key, own in lists.items() for row in records_as_rows(own, f"{name}, {key}", split=key)
+        ]
     if whole and all(isinstance(value, list) for value in whole.values()):  # a list for each column
         if len(set(map(len, whole.values()))) > 1:
             raise InputError(f"{name}: its columns differ in length")
         columns = zip(*whole.values(), strict=True)
-        return _records([dict(zip(whole, cells, strict=True)) for cells in columns], name)
+        return records_as_rows([dict(zip(whole, cells, strict=True)) for cells in columns], name)
     return [_row(f"{name}, line {lines[0][0]}", whole)]
 
 
@@ -103,7 +105,7 @@ def _json_line(line: str, place: str) -> Row:
         return Row(place, {}, str(error).removeprefix(f"{place}: "))
 
 
-def _records(records: list[Any], name: str, **more: str) -> list[Row]:
+def records_as_rows(records: list[Any], name: str, **more: str) -> list[Row]:
     return [_row(f"{name}, row {number}", record, **more) for number, record in enumerate(records, 1)]
 
 
@@ -156,7 +158,7 @@ def _parquet(data: bytes, name: str) -> list[Row]:
     try:
         file = pyarrow.parquet.ParquetFile(io.BytesIO(data))
         check_size(sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)), name)
-        return _records(file.read().to_pylist(), name)
+        return records_as_rows(file.read().to_pylist(), name)
     except (pyarrow.ArrowException, OSError):
         raise InputError(f"{name}: not a Parquet file, or cut short") from None
 
@@ -169,8 +171,15 @@ def _saved_data_set(folder: Path) -> list[Row]:
         saved = datasets.load_from_disk(folder.absolute())
     except (OSError, KeyError, ValueError):
         raise InputError(f"{folder}: not a saved Hugging Face data set, or damaged") from None
-    if isinstance(saved, datasets.Dataset):
-        return _records(saved.to_list(), str(folder))
+    return data_set_rows(saved, str(folder))
+
+
+def data_set_rows(data: Any, name: str) -> list[Row]:
+    """The rows of a Hugging Face `Dataset`, or of a `DatasetDict` with their splits."""
+    if not isinstance(data, Mapping):
+        return records_as_rows(data.to_list(), name)
     return [
-        row for key, own in saved.items() for row in _records(own.to_list(), f"{folder}, {key}", split=key)
+        row
+        for key, own in data.items()
+        for row in records_as_rows(own.to_list(), f"{name}, {key}", split=key)
     ]

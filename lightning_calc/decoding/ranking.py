@@ -1,15 +1,16 @@
-"""Chooses among the solutions that the decoders found."""
+"""Chooses among the solutions that the search found."""
 
 import math
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
 
+from lightning_calc.decoding.calibration import calibrated
+from lightning_calc.decoding.settings import Decoding
+from lightning_calc.registry import Registry
 from lightning_calc.symbolic.answers import parse_answer
 from lightning_calc.text.problem import Step
 from lightning_calc.text.targets import Direction, Target
-
-Vote = Literal["score", "answer"]
 
 
 @dataclass(frozen=True)
@@ -17,52 +18,62 @@ class Candidate:
     steps: list[Step]
     answer: str | None
     status: str
-    score: float
+    score: float  # the log-probability of the model's own tokens
     direction: Direction
     target: Target | None = None  # its tokens
 
-    @property
+    @cached_property
     def values(self) -> object:
-        """Equal for answers that differ only in order."""
-        return self.answer and frozenset(tuple(sorted(values)) for values in parse_answer(self.answer))
+        """Equal for answers that differ only in the order of their numbers."""
+        solutions = parse_answer(self.answer) if self.answer else [[]]
+        return frozenset(tuple(sorted(values)) for values in solutions) if all(solutions) else self.answer
+
+
+class Ranker:
+    """By default the most probable solution wins."""
+
+    def __init__(self, decoding: Decoding) -> None:
+        self.decoding = decoding
+
+    def choose(self, question: str, candidates: Sequence[Candidate]) -> Candidate:
+        return max(candidates, key=lambda candidate: candidate.score)
+
+    def confidence(self, winner: Candidate, candidates: Sequence[Candidate]) -> float:
+        """The probability of the solutions that give the winner's answer, averaged over the decoders."""
+        mass = sum(math.exp(c.score) for c in candidates if c.values == winner.values is not None)
+        return min(1.0, mass / len({c.direction for c in candidates}))
+
+
+RANKERS: Registry[type[Ranker]] = Registry(
+    "ranker",
+    {
+        "score": "lightning_calc.decoding.ranking:Ranker",
+        "answer": "lightning_calc.decoding.voting:AnswerVote",
+    },
+)
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Ranking:
     """All that the search found for one question."""
 
+    question: str
     candidates: list[Candidate]
-    vote: Vote = "score"
-    plausibility: float = 0.0
+    ranker: Ranker
+
+    @cached_property
+    def winner(self) -> Candidate:
+        return self.ranker.choose(self.question, self.candidates)
 
     def best(self, direction: Direction | None = None) -> Candidate:
-        running = [c for c in self.candidates if direction in (None, c.direction)]
-        if self.vote == "score":
-            return max(running, key=lambda c: c.score)
-        support: dict[object, float] = defaultdict(float)
-        for candidate in running:
-            if candidate.answer is not None:
-                support[candidate.values] += math.exp(
-                    candidate.score - self.plausibility * _oddness(candidate.answer)
-                )
-        return max(running, key=lambda c: (support.get(c.values, -1.0), c.score))
+        own = [candidate for candidate in self.candidates if direction in (None, candidate.direction)]
+        return self.winner if len(own) == len(self.candidates) else self.ranker.choose(self.question, own)
 
     def ranked(self) -> list[Candidate]:
         """By score, with those that give the winning answer first."""
-        winner = self.best().values
-        return sorted(self.candidates, key=lambda c: (c.values != winner, -c.score))
+        return sorted(self.candidates, key=lambda c: (c.values != self.winner.values, -c.score))
 
     @property
     def confidence(self) -> float:
-        """The probability of the solutions that give the winning answer, averaged over the decoders."""
-        winner = self.best().values
-        mass = sum(math.exp(c.score) for c in self.candidates if c.values == winner is not None)
-        return min(1.0, mass / len({c.direction for c in self.candidates}))
-
-
-def _oddness(answer: str) -> float:
-    """People set problems so that the answers come out positive and round; wrong equations seldom do."""
-    values = [value for solution in parse_answer(answer) for value in solution]
-    denominator = math.lcm(*(value.denominator for value in values))
-    uneven = 0.0 if denominator == 1 else 0.5 if 100 % denominator == 0 else 1.0
-    return uneven + any(value <= 0 for value in values)
+        raw = self.ranker.confidence(self.winner, self.candidates)
+        return calibrated(raw, *self.ranker.decoding.calibration)

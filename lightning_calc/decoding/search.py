@@ -7,21 +7,20 @@ when the beam is reordered.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from lightning_calc.model.dual_decoder.cache import Stepper
-from lightning_calc.model.dual_decoder.network import Memory, Transformer
+from lightning_calc.formats.constraints import Constraint
+from lightning_calc.model.backbone import Backbone
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.text.targets import Direction, Target
 from lightning_calc.text.tokenizer import CALL, END, PAD, START, UNKNOWN
 
 # Given a row's tokens up to a call mark, returns the tokens to append or raises CalculatorError.
-Tool = Callable[[list[int]], Sequence[int]]
-# Given the rows' tokens so far, says which tokens may come next.
-Constraint = Callable[[Tensor], Tensor]
+Call = Callable[[list[int]], Sequence[int]]
 
 _DEAD = float("-inf")
 _SHRINK_AT = 0.8  # finished questions leave the batch together, since that copies the cache
@@ -36,37 +35,38 @@ class Hypothesis:
 
 @torch.inference_mode()
 def search(
-    network: Transformer,
+    network: Backbone,
     direction: Direction,
-    memory: Memory,
-    tool: Tool | None,
+    memory: Any,
+    questions: int,
+    call: Call | None,
     beam: int,
     max_tokens: int,
     constraint: Constraint | None = None,
     sample: bool = False,
 ) -> list[list[Hypothesis]]:
-    """For each question, its `beam` best hypotheses, best first. A beam of 1 is greedy.
+    """For each of the `questions` in `memory`, its `beam` best hypotheses, best first. A beam of 1 is greedy.
 
     With `sample`, they are instead `beam` independent samples.
     """
-    device, beams = network.device, _Beams(len(memory.states), beam, max_tokens, sample)
-    stepper = Stepper(network, direction, memory, beam, max_tokens)
+    device, beams = network.device, _Beams(questions, beam, max_tokens, sample)
+    cache = network.start(direction, memory, questions, beam, max_tokens)
     last = np.full(len(beams.tokens), START)
-    banned = np.array([PAD, UNKNOWN, START] + ([] if tool else [CALL]))
+    banned = np.array([PAD, UNKNOWN, START] + ([] if call else [CALL]))
     for time in range(max_tokens):
-        log_probs = stepper.step(_tensor(last, device)).log_softmax(-1, torch.float32)
+        choices = cache.step(_tensor(last, device)).log_softmax(-1, torch.float32).cpu().numpy()
         if constraint:
-            log_probs = log_probs.where(constraint(_tensor(beams.tokens[:, :time], device)), _DEAD)
-        choices = log_probs.cpu().numpy()
+            allowed = constraint(beams.tokens[:, :time], beams.questions.repeat(beam))
+            choices = np.where(allowed, choices, np.float32(_DEAD))
         choices[:, banned] = _DEAD
         parents = beams.extend(choices, time)
         if len(moved := (parents != np.arange(len(parents))).nonzero()[0]):
-            stepper.copy_rows(_tensor(parents[moved], device), _tensor(moved, device))
-        beams.settle(time, tool)
+            cache.copy_rows(_tensor(parents[moved], device), _tensor(moved, device))
+        beams.settle(time, call)
         if not len(searching := beams.searching()):
             break
         if len(searching) <= _SHRINK_AT * len(beams.questions):
-            stepper.keep(_tensor(searching, device), _tensor(beams.keep(searching), device))
+            cache.keep(_tensor(searching, device), _tensor(beams.keep(searching), device))
         last = beams.tokens[:, time]
     return beams.finished
 
@@ -84,13 +84,13 @@ class _Beams:
         self.questions = np.arange(questions)
         self.bars = np.full(questions, _DEAD)  # the score to beat, once a question has `width` hypotheses
         self.tokens = np.full((questions * width, max_tokens), PAD, dtype=np.int64)
-        self.chosen = np.ones_like(self.tokens, dtype=bool)
+        self.loss_mask = np.ones_like(self.tokens, dtype=bool)
         self.scores = np.full((questions, width), _DEAD, dtype=np.float32)
         self.scores[:, : width if sample else 1] = 0  # the rows start alike, so in a beam only one may grow
 
     def extend(self, log_probs: np.ndarray, time: int) -> np.ndarray:
         """Keeps each question's best continuations, and returns the row that each came from."""
-        if len(filling := (~self.chosen[:, time]).nonzero()[0]):
+        if len(filling := (~self.loss_mask[:, time]).nonzero()[0]):
             log_probs[filling] = _DEAD
             log_probs[filling, self.tokens[filling, time]] = 0
         if self.sample or self.width == 1:
@@ -105,11 +105,11 @@ class _Beams:
             order = _staying_put(parents)
             parents, tokens = parents[order], tokens.ravel()[order]
             self.scores = scores.ravel()[order].reshape(scores.shape)
-            self.tokens, self.chosen = self.tokens[parents], self.chosen[parents]
+            self.tokens, self.loss_mask = self.tokens[parents], self.loss_mask[parents]
         self.tokens[:, time] = tokens
         return parents
 
-    def settle(self, time: int, tool: Tool | None) -> None:
+    def settle(self, time: int, call: Call | None) -> None:
         """Acts on the rows that have just ended, called the calculator or run out of room."""
         last, room = self.tokens[:, time], self.tokens.shape[1] - time - 1
         due = (self.scores.ravel() > _DEAD) & ((last == END) | (last == CALL) if room else True)
@@ -121,9 +121,9 @@ class _Beams:
             if ids[-1] == END or not room:
                 self._finish(row, ids, "ok" if ids[-1] == END else "unfinished")
                 continue
-            assert tool is not None
+            assert call is not None
             try:
-                result = tool(ids)[:room]
+                result = call(ids)[:room]
             except CalculatorError as error:
                 self._finish(row, ids, error.kind)
             else:
@@ -131,7 +131,7 @@ class _Beams:
                 results += result
                 places += range(start, start + len(result))
         self.tokens.put(places, results)
-        self.chosen.put(places, False)
+        self.loss_mask.put(places, False)
 
     def searching(self) -> np.ndarray:
         """Scores only fall, so a question is done once no live row can enter its list of the best."""
@@ -141,7 +141,7 @@ class _Beams:
         """Drops all questions but `kept`, and returns the rows that stay."""
         rows = self._rows(kept, np.arange(self.width))
         self.questions, self.bars, self.scores = self.questions[kept], self.bars[kept], self.scores[kept]
-        self.tokens, self.chosen = self.tokens[rows], self.chosen[rows]
+        self.tokens, self.loss_mask = self.tokens[rows], self.loss_mask[rows]
         return rows
 
     def _rows(self, questions: np.ndarray, places: np.ndarray) -> np.ndarray:
@@ -149,7 +149,7 @@ class _Beams:
 
     def _finish(self, row: int, ids: list[int], status: str) -> None:
         question, place = divmod(row, self.width)
-        target = Target(ids, self.chosen[row, : len(ids)].tolist())
+        target = Target(ids, self.loss_mask[row, : len(ids)].tolist())
         done = self.finished[self.questions[question]]
         done.append(Hypothesis(target, self.scores.item(row), status))
         done.sort(key=lambda hypothesis: -hypothesis.score)
@@ -168,4 +168,5 @@ def _staying_put(parents: np.ndarray) -> np.ndarray:
 
 
 def _sampled(log_probs: np.ndarray) -> np.ndarray:
-    return torch.multinomial(torch.from_numpy(log_probs).softmax(-1), 1)[:, 0].numpy()
+    """A row that has ended may have no token left that a constraint allows, and then takes any."""
+    return torch.multinomial(torch.from_numpy(log_probs).clamp(min=-1e30).softmax(-1), 1)[:, 0].numpy()

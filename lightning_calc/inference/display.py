@@ -4,10 +4,11 @@ import re
 from decimal import Context
 
 from lightning_calc.inference.solver import Solution
-from lightning_calc.text.marks import MARK
+
+_RESULT_IN_PROSE = re.compile(r"=([^<>=]*)>>")
 
 
-def render(solution: Solution) -> str:
+def render(solution: Solution, name_model: bool = False) -> str:
     """What the calculator wrote stands in square brackets."""
     lines = [" ".join(solution.question.split())[:300]] if solution.question.strip() else []
     for step, result in zip(solution.steps, solution.calculated, strict=True):
@@ -19,6 +20,8 @@ def render(solution: Solution) -> str:
         lines.append(
             f"Answer: {_with_decimals(solution.answer)}, confidence {solution.confidence:.2f}{legend}"
         )
+    if name_model and solution.model:
+        lines.append(f"Model: {solution.model}")
     if solution.top:
         lines.append("The beam's best, by log-probability:")
     for other in solution.top:
@@ -30,8 +33,8 @@ def render(solution: Solution) -> str:
 
 
 def _marked(line: str, result: str) -> str:
-    if MARK.search(line):
-        return MARK.sub(r"<<\1=[\2]>>", line)
+    if _RESULT_IN_PROSE.search(line):
+        return _RESULT_IN_PROSE.sub(r"=[\1]>>", line)
     return f"{line.removesuffix(f'={result}')} = [{result}]"
 
 

@@ -1,21 +1,22 @@
 """The Python interface, which `lightning-calc solve` also uses."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from lightning_calc.decoding.ranking import Verdict
+from lightning_calc.decoding.ranking import Ranking
+from lightning_calc.decoding.settings import MAX_BEAM
 from lightning_calc.errors import InputError
+from lightning_calc.formats import SolutionFormat
 from lightning_calc.inference import storage
-from lightning_calc.inference.reasoner import MAX_BEAM, Reasoner
-from lightning_calc.text import marks
-from lightning_calc.text.numbers import COMMA_DECIMAL
-from lightning_calc.text.problem import Step
+from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.text.problem import NO_ANSWER, question_fault
 from lightning_calc.text.targets import Direction
 
+AUTO = "auto"
+_AUTO_ORDER = ("probability", "arithmetic", "mathematics", "general")  # those that are bundled take part
 _ROWS = 256  # hypotheses searched at once
 
 
@@ -31,6 +32,7 @@ class Solution:
     calculated: list[str | None] = field(default_factory=list)
     reason: str | None = None
     top: list[dict[str, Any]] = field(default_factory=list)
+    model: str | None = None
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -39,16 +41,28 @@ class Solution:
 class Solver:
     """Answers questions with a trained model. Make one with `Solver.load`."""
 
-    def __init__(self, reasoner: Reasoner) -> None:
-        self._reasoner = reasoner
+    def __init__(self, models: Reasoner | Mapping[str, Reasoner | None]) -> None:
+        """Of several models, the first that accepts a question answers it. None is loaded on first use."""
+        self._models = dict(models) if isinstance(models, Mapping) else {"model": models}
+        self.failures: dict[str, str] = {}  # why a model could not be loaded
 
     @classmethod
-    def load(cls, model: str | Path = "probability") -> "Solver":
-        """Opens a bundled model by its name, an exported folder or a checkpoint."""
-        return cls(storage.load(model))
+    def load(cls, model: str | Path = AUTO) -> "Solver":
+        """Opens a bundled model by its name, an exported folder or a checkpoint.
+
+        With `auto`, each question goes to the first bundled model whose scope accepts it.
+        """
+        if model == AUTO:
+            return cls(dict.fromkeys(name for name in _AUTO_ORDER if name in storage.bundled()))
+        return cls({str(model): storage.load(model)})
 
     def solve(
-        self, questions: str | Iterable[str], beam: int | None = None, top: int = 0, scope: bool = True
+        self,
+        questions: str | Iterable[str],
+        beam: int | None = None,
+        top: int = 0,
+        scope: bool = True,
+        min_confidence: float | None = None,
     ) -> list[Solution]:
         """One solution for each question, in order.
 
@@ -56,72 +70,93 @@ class Solver:
             beam: Overrides the model's own beam width.
             top: List so many of the beam's solutions. The beam is widened to that, unless it is given.
             scope: Refuse questions outside the model's task and range.
+            min_confidence: Overrides the model's own threshold, below which an answer is withheld.
         """
-        return list(self.stream(questions, beam, top, scope))
+        return list(self.stream(questions, beam, top, scope, min_confidence))
 
     def stream(
-        self, questions: str | Iterable[str], beam: int | None = None, top: int = 0, scope: bool = True
+        self,
+        questions: str | Iterable[str],
+        beam: int | None = None,
+        top: int = 0,
+        scope: bool = True,
+        min_confidence: float | None = None,
     ) -> Iterator[Solution]:
         """Like `solve`, but yields the solutions batch by batch."""
         if not 0 <= top <= MAX_BEAM:
             raise InputError(f"top must be from 0 to {MAX_BEAM}, not {top}")
-        decoding = self._reasoner.decoding
-        width = max(decoding.beam, top) if beam is None else beam
-        reasoner = replace(self._reasoner, decoding=replace(decoding, beam=width))
+        asked = {"beam": beam, "min_confidence": min_confidence}
+        settings: dict[str, Any] = {key: value for key, value in asked.items() if value is not None}
+
+        def configured(name: str) -> Reasoner:
+            own = self.reasoner(name)
+            widened = replace(own.decoding, beam=max(own.decoding.beam, top))
+            return replace(own, decoding=replace(widened, **settings))
+
+        size = max(1, _ROWS // configured(next(iter(self._models))).decoding.beam)
         waiting = iter([questions] if isinstance(questions, str) else questions)
-        while batch := list(islice(waiting, max(1, _ROWS // width))):
-            reasons = [reasoner.fault(q) or (out_of_scope(reasoner, q) if scope else None) for q in batch]
-            asked = [question for question, reason in zip(batch, reasons, strict=True) if not reason]
-            verdicts = iter(reasoner.solve(asked))
-            for question, reason in zip(batch, reasons, strict=True):
-                yield (
-                    Solution(question, reason=reason)
-                    if reason
-                    else solution(question, next(verdicts), top=top)
-                )
+        while batch := list(islice(waiting, size)):
+            choices = [self.choose(question, scope) for question in batch]
+            accepted: dict[str, list[str]] = {}
+            for question, (name, reason) in zip(batch, choices, strict=True):
+                if not reason:
+                    accepted.setdefault(name, []).append(question)
+            found = {name: _answers(configured(name), own, top) for name, own in accepted.items()}
+            for question, (name, reason) in zip(batch, choices, strict=True):
+                yield replace(Solution(question, reason=reason) if reason else next(found[name]), model=name)
+
+    def choose(self, question: str, scope: bool = True) -> tuple[str, str | None]:
+        """The model that takes the question, or else the last that was tried and its reason not to."""
+        for name in self._models:
+            if fault := question_fault(question):
+                return name, fault
+            if not (reason := self._refusal(name, question, scope)):
+                break
+        return name, reason
+
+    def _refusal(self, name: str, question: str, scope: bool) -> str | None:
+        """A model that cannot be loaded, as when it needs a download, must not stop the others."""
+        if name in self.failures:
+            return self.failures[name]
+        try:
+            reasoner = self.reasoner(name)
+        except InputError as error:
+            return self.failures.setdefault(name, str(error))
+        return reasoner.refusal(question) if scope else reasoner.fault(question)
+
+    def reasoner(self, name: str) -> Reasoner:
+        reasoner = self._models[name] = self._models[name] or storage.load(name)
+        return reasoner
 
 
-def out_of_scope(reasoner: Reasoner, question: str) -> str | None:
-    if reasoner.writes_equations and (found := COMMA_DECIMAL.search(question)):
-        return f"{found[0]} may be one number or two; write {found[1]}.{found[2]} or {found[1]}, {found[2]}"
-    return reasoner.scope.fault(question, reasoner.tokenizer.tokens) if reasoner.scope else None
-
-
-def solution(question: str, verdict: Verdict, direction: Direction | None = None, top: int = 0) -> Solution:
-    best = verdict.best(direction)
-    steps, calculated = _lines(best.steps)
+def solution(
+    ranking: Ranking, format: SolutionFormat, direction: Direction | None = None, top: int = 0
+) -> Solution:
+    best = ranking.best(direction)
+    steps, calculated = format.lines(best.steps)
     listed = [
         {
-            "steps": _lines(candidate.steps)[0],
+            "steps": format.lines(candidate.steps)[0],
             "answer": candidate.answer,
             "status": candidate.status,
             "score": round(candidate.score, 4),
             "direction": candidate.direction,
             "equivalent": candidate.values == best.values is not None,
         }
-        for candidate in (verdict.ranked()[:top] if top else ())
+        for candidate in (ranking.ranked()[:top] if top else ())
     ]
-    return Solution(
-        question, steps, best.answer, best.status, round(verdict.confidence, 4), calculated, top=listed
-    )
+    confidence = round(ranking.confidence, 4)
+    return Solution(ranking.question, steps, best.answer, best.status, confidence, calculated, top=listed)
 
 
-def _lines(steps: Sequence[Step]) -> tuple[list[str], list[str | None]]:
-    """The lines as people read them, and the calculator's results in each.
-
-    A reference is replaced by the result that it stands for, and prose is joined up again.
-    """
-    values: dict[str, str] = {}
-    lines: list[str] = []
-    results: list[list[str]] = []
-    for step in steps:
-        if not (lines and step.text.startswith(marks.CLOSE)):
-            lines.append("")
-            results.append([])
-        expression = "" if step.result is None else marks.expression_of(str(step))
-        lines[-1] += str(step).removesuffix(expression)
-        lines[-1] += re.sub(r"#\d+", lambda match: values.get(match[0], match[0]), expression)
-        if step.result:
-            values[f"#{len(values) + 1}"] = step.result if step.result.isdigit() else f"({step.result})"
-            results[-1].append(step.result)
-    return lines, ["; ".join(own) or None for own in results]
+def _answers(reasoner: Reasoner, questions: list[str], top: int) -> Iterator[Solution]:
+    least = reasoner.decoding.min_confidence
+    for ranking in reasoner.solve(questions):
+        found = solution(ranking, reasoner.format, top=top)
+        if found.answer == NO_ANSWER:
+            reason = "the model finds that a fact is missing, or that this is no math question"
+            found = replace(found, steps=[], calculated=[], answer=None, status="no_answer", reason=reason)
+        elif found.answer is not None and found.confidence < least:
+            reason = f"the confidence is {found.confidence:.2f}, and an answer needs {least:.2f}"
+            found = replace(found, answer=None, status="unsure", reason=reason)
+        yield found

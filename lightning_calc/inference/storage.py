@@ -1,11 +1,11 @@
 """Opens bundled models, exported folders and checkpoints, and writes exported folders."""
 
-import json
+import hashlib
 import warnings
-from collections.abc import Mapping
-from dataclasses import asdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import safetensors.torch
 import torch
@@ -14,81 +14,67 @@ from torch import Tensor
 
 from lightning_calc.errors import InputError, check_format
 from lightning_calc.files import check_replaceable, read_json, replacing, write_json
-from lightning_calc.formats.equations.tokenizer import tokenizer_from_dict
-from lightning_calc.inference.reasoner import Decoding, Reasoner
-from lightning_calc.model.architecture import Architecture
-from lightning_calc.model.dual_decoder.network import Transformer
-from lightning_calc.model.dual_decoder.words import Pretrained, rebuild_encoder
-from lightning_calc.text.scope import Scope
+from lightning_calc.inference.card import model_card
+from lightning_calc.inference.description import FORMAT_VERSION, describe, network_weights, restore, upgraded
+from lightning_calc.inference.reasoner import Reasoner
 
-FORMAT_VERSION = 1  # of a model's description, which checkpoints and exported folders share
-CHECKPOINT_KEY = "lightning_calc"
+CHECKPOINT_KEY = "lightning_calc"  # of a checkpoint's description of its model
+CONFIG_KEY = "lightning_calc_config"  # of the configuration of the run that wrote it
 
 _BUNDLED = Path(__file__).parents[1] / "bundled"
 _DESCRIPTION = "model.json"
 _WEIGHTS = "model.safetensors"
+_CARD = "README.md"
+
+
+def bundled() -> list[str]:
+    return sorted(path.parent.name for path in _BUNDLED.glob(f"*/{_DESCRIPTION}"))
 
 
 def load(model: str | Path) -> Reasoner:
     """`model` is a bundled model's name, an exported folder, a checkpoint or a run's folder."""
-    bundled = sorted(path.parent.name for path in _BUNDLED.glob(f"*/{_DESCRIPTION}"))
-    path = _BUNDLED / model if model in bundled else Path(model).expanduser()
-    path = checkpoint_in(path, "best")
+    description, weights = read(model)
+    with _reporting_damage(model):
+        reasoner = restore(description, weights)
+    if not all(tensor.isfinite().all() for tensor in weights.values()):
+        raise InputError(f"{model}: the weights are not all finite; did training diverge?")
+    reasoner.network.eval()
+    return reasoner
+
+
+def read(model: str | Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
+    """A stored model's description and its network's weights."""
+    path = _path_of(model)
     if path.is_file():
         checkpoint = read_checkpoint(path)
-        return _build(checkpoint[CHECKPOINT_KEY], checkpoint.get("state_dict", {}), path)
+        return checkpoint[CHECKPOINT_KEY], network_weights(checkpoint.get("state_dict", {}))
     if not (path / _DESCRIPTION).is_file():
         raise InputError(
-            f"{model}: not a checkpoint, an exported folder or a bundled model ({', '.join(bundled)})"
+            f"{model}: not a checkpoint, an exported folder or a bundled model ({', '.join(bundled())})"
         )
-    description = read_json(path / _DESCRIPTION)
-    check_format(description.get("format_version"), FORMAT_VERSION, path)
+    description = _current(read_json(path / _DESCRIPTION), path)
     try:
-        weights = safetensors.torch.load((path / _WEIGHTS).read_bytes())
+        return description, safetensors.torch.load((path / _WEIGHTS).read_bytes())
     except SafetensorError:
         raise InputError(f"{path / _WEIGHTS}: damaged or cut short") from None
-    return _build(description, weights, path)
 
 
-def export(reasoner: Reasoner, folder: Path) -> None:
-    check_replaceable(folder, {_DESCRIPTION, _WEIGHTS}, "an exported model")
+def export(reasoner: Reasoner, folder: Path, origin: str | Path | None = None, half: bool = False) -> None:
+    """`origin` is the model that was loaded, whose checkpoint tells the model card how it was trained."""
+    check_replaceable(folder, {_DESCRIPTION, _WEIGHTS, *_own_card(folder)}, "an exported model")
+    description, weights = describe(reasoner), reasoner.network.state_dict()
+    if half:
+        weights = {name: t.half() if t.is_floating_point() else t for name, t in weights.items()}
+    path = _path_of(origin) if origin else None
+    checkpoint = read_checkpoint(path) if path and path.is_file() else {}
+    card = model_card(
+        folder.name, description, weights, checkpoint.get(CONFIG_KEY, {}), checkpoint.get("global_step")
+    ).encode()
     with replacing(folder) as draft:
         draft.mkdir()
-        (draft / _WEIGHTS).write_bytes(safetensors.torch.save(reasoner.network.state_dict()))
-        write_json(draft / _DESCRIPTION, describe(reasoner))
-
-
-def describe(reasoner: Reasoner) -> dict[str, Any]:
-    """Everything but the weights, as plain data."""
-    words = reasoner.network.words
-    encoder = (
-        json.loads(words.encoder.config.to_json_string(use_diff=False))
-        if isinstance(words, Pretrained)
-        else None
-    )
-    return {
-        "format_version": FORMAT_VERSION,
-        "architecture": asdict(reasoner.network.shape),
-        "decoding": asdict(reasoner.decoding),
-        "scope": asdict(reasoner.scope) if reasoner.scope else None,
-        "encoder": encoder,
-        "tokenizer": reasoner.tokenizer.to_dict(),
-    }
-
-
-def restore(
-    description: Mapping[str, Any], weights: Mapping[str, Tensor], shape: Architecture, decoding: Decoding
-) -> Reasoner:
-    """A stored model under the given settings, which may differ from its own where the weights allow."""
-    tokenizer = tokenizer_from_dict(description["tokenizer"])
-    encoder = rebuild_encoder(description["encoder"]) if description.get("encoder") else None
-    network = Transformer(shape, tokenizer.vocabulary, encoder)
-    try:
-        network.load_state_dict({name.removeprefix("network."): tensor for name, tensor in weights.items()})
-    except RuntimeError:
-        raise InputError("the stored weights do not fit the model's architecture") from None
-    scope = Scope(**description["scope"]) if description.get("scope") else None
-    return Reasoner(network, tokenizer, decoding, scope)
+        (draft / _WEIGHTS).write_bytes(safetensors.torch.save(weights))
+        (draft / _CARD).write_bytes(card)
+        write_json(draft / _DESCRIPTION, description | {"card_sha256": hashlib.sha256(card).hexdigest()})
 
 
 def checkpoint_in(path: Path, name: str) -> Path:
@@ -96,28 +82,49 @@ def checkpoint_in(path: Path, name: str) -> Path:
     return path / "checkpoints" / f"{name}.ckpt" if (path / "checkpoints").is_dir() else path
 
 
-def read_checkpoint(path: Path) -> dict[str, Any]:
+def read_checkpoint(source: Path | IO[bytes], map_location: Any = "cpu") -> dict[str, Any]:
     """Reads tensors and plain data only, so a checkpoint cannot run code."""
-    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+    with (
+        source.open("rb") if isinstance(source, Path) else source as file,
+        warnings.catch_warnings(action="ignore"),
+    ):
         try:
-            checkpoint = torch.load(file, map_location="cpu", weights_only=True)
+            checkpoint = torch.load(file, map_location=map_location, weights_only=True)
         except Exception:  # torch raises many kinds on a damaged file
-            raise InputError(f"{path}: not a checkpoint, or damaged or cut short") from None
-    if not isinstance(checkpoint, dict) or not isinstance(checkpoint.get(CHECKPOINT_KEY), dict):
-        raise InputError(f"{path}: not a lightning-calc checkpoint")
-    check_format(checkpoint[CHECKPOINT_KEY].get("format_version"), FORMAT_VERSION, path)
+            raise InputError(f"{source}: not a checkpoint, or damaged or cut short") from None
+    checkpoint[CHECKPOINT_KEY] = description_in(checkpoint, source)
     return checkpoint
 
 
-def _build(description: Mapping[str, Any], weights: Mapping[str, Tensor], place: Path) -> Reasoner:
+def description_in(checkpoint: object, place: object) -> dict[str, Any]:
+    if not isinstance(checkpoint, dict) or not isinstance(checkpoint.get(CHECKPOINT_KEY), dict):
+        raise InputError(f"{place}: not a lightning-calc checkpoint")
+    return _current(checkpoint[CHECKPOINT_KEY], place)
+
+
+def _path_of(model: str | Path) -> Path:
+    return checkpoint_in(_BUNDLED / model if model in bundled() else Path(model).expanduser(), "best")
+
+
+def _current(description: Mapping[str, Any], place: object) -> dict[str, Any]:
+    check_format(description.get("format_version"), FORMAT_VERSION, place)
+    with _reporting_damage(place):
+        return upgraded(description)
+
+
+def _own_card(folder: Path) -> list[str]:
+    """A README that the user has written or edited is not ours to replace."""
+    if not ((folder / _CARD).is_file() and (folder / _DESCRIPTION).is_file()):
+        return []
+    digest = hashlib.sha256((folder / _CARD).read_bytes()).hexdigest()
+    return [_CARD] if read_json(folder / _DESCRIPTION).get("card_sha256") == digest else []
+
+
+@contextmanager
+def _reporting_damage(place: object) -> Iterator[None]:
     try:
-        shape, decoding = Architecture(**description["architecture"]), Decoding(**description["decoding"])
-        reasoner = restore(description, weights, shape, decoding)
-    except (KeyError, TypeError) as error:
-        raise InputError(f"{place}: the model's description is damaged ({error})") from None
+        yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
-    reasoner.network.eval()
-    if not all(tensor.isfinite().all() for tensor in weights.values()):
-        raise InputError(f"{place}: the weights are not all finite; did training diverge?")
-    return reasoner
+    except (AttributeError, LookupError, TypeError, ValueError, RuntimeError) as error:
+        raise InputError(f"{place}: the model's description is damaged ({str(error)[:100]})") from None

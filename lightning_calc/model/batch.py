@@ -1,42 +1,78 @@
-"""Pads encoded questions and targets into tensors."""
+"""A batch of problems, with their questions and solutions as padded tensors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from lightning_calc.text.targets import Target
-from lightning_calc.text.tokenizer import PAD, START, Source
+from lightning_calc.text.problem import Problem
+from lightning_calc.text.targets import Direction, Target
+from lightning_calc.text.tokenizer import PAD, START, EncodedQuestion
 
 
 @dataclass
 class Questions:
     ids: Tensor  # [B, S]
-    words: Tensor  # [B, S]
-    pieces: Tensor  # [B, S] for word problems, and otherwise empty
+    words: Tensor  # [B, S]: the index of the word that each token is part of
+    subwords: Tensor  # [B, S] for word problems, and otherwise empty
 
     @classmethod
-    def pad(cls, sources: Sequence[Source], device: torch.device) -> "Questions":
-        columns = [s.ids for s in sources], [s.words for s in sources], [s.pieces or [] for s in sources]
-        return cls(*(_pad(rows, device) for rows in columns))
+    def pad(cls, questions: Sequence[EncodedQuestion]) -> "Questions":
+        columns = zip(*((q.ids, q.words, q.subwords or []) for q in questions), strict=True)
+        return cls(*map(_pad, columns))
+
+    def to(self, device: torch.device) -> "Questions":
+        return Questions(self.ids.to(device), self.words.to(device), self.subwords.to(device))
 
 
 @dataclass
 class Targets:
     inputs: Tensor  # [B, T]: the start token, then all but the last of `ids`
     ids: Tensor  # [B, T]
-    chosen: Tensor  # [B, T], false at padding and at the calculator's tokens
+    loss_mask: Tensor  # [B, T], false at padding and at the tool's tokens
 
     @classmethod
-    def pad(cls, targets: Sequence[Target], device: torch.device) -> "Targets":
-        ids = _pad([[START, *target.ids] for target in targets], device)
-        return cls(ids[:, :-1], ids[:, 1:], _pad([target.chosen for target in targets], device) != PAD)
+    def pad(cls, targets: Sequence[Target]) -> "Targets":
+        ids = _pad([[START, *target.ids] for target in targets])
+        return cls(ids[:, :-1], ids[:, 1:], _pad([target.loss_mask for target in targets]) != PAD)
+
+    def to(self, device: torch.device) -> "Targets":
+        return Targets(self.inputs.to(device), self.ids.to(device), self.loss_mask.to(device))
 
 
-def _pad(rows: Sequence[Sequence[int]], device: torch.device) -> Tensor:
+class Batch:
+    """Reads like the list of its problems. The tensors cover those whose solutions the model can learn.
+
+    This is neither a dataclass nor a `Sequence`, because Lightning would take either apart.
+    """
+
+    def __init__(
+        self,
+        problems: Sequence[Problem],
+        questions: Questions | None = None,
+        targets: Mapping[Direction, Targets] | None = None,
+    ) -> None:
+        self.problems, self.questions, self.targets = list(problems), questions, dict(targets or {})
+
+    def __len__(self) -> int:
+        return len(self.problems)
+
+    def __iter__(self) -> Iterator[Problem]:
+        return iter(self.problems)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.problems[index]
+
+    def to(self, device: torch.device, **_: Any) -> "Batch":
+        targets = {direction: own.to(device) for direction, own in self.targets.items()}
+        return Batch(self.problems, self.questions and self.questions.to(device), targets)
+
+
+def _pad(rows: Sequence[Sequence[int]]) -> Tensor:
     padded = np.full((len(rows), max(map(len, rows))), PAD, dtype=np.int64)
     for index, row in enumerate(rows):
         padded[index, : len(row)] = row
-    return torch.from_numpy(padded).to(device)
+    return torch.from_numpy(padded)

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lightning_calc.symbolic.answers import parse_value
-
 MASK = "_"
+NO_ANSWER = "none"  # the gold answer, and the whole solution, of a question that has no answer
 MAX_QUESTION_LENGTH = 1000
 
 
@@ -55,12 +54,6 @@ class Problem:
     def from_row(cls, row: Mapping[str, Any]) -> "Problem":
         steps = tuple(map(Step.from_masked, row["steps"], row["masked_steps"]))
         return cls(row["question"], row["answer"], steps, row["group"], row.get("equations", ""))
-
-
-def final_value(steps: Sequence[Step]) -> str | None:
-    """The answer ends the last line, whether the calculator or the model wrote it."""
-    value = parse_value(str(steps[-1]).rpartition("=")[2]) if steps else None
-    return None if value is None else str(value)
 
 
 def question_fault(question: object) -> str | None:

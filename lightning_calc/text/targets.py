@@ -17,19 +17,19 @@ Direction = Literal["l2r", "r2l"]
 @dataclass(frozen=True, slots=True)
 class Target:
     ids: list[int]
-    chosen: list[bool]  # false where the calculator wrote the token
+    loss_mask: list[bool]  # false where the calculator wrote the token
 
 
 def encode_steps(tokenizer: Tokenizer, steps: Sequence[Step], direction: Direction) -> Target:
     ids: list[int] = []
-    chosen: list[bool] = []
+    loss_mask: list[bool] = []
     for step in steps:
         own = _oriented(tokenizer.encode_line(step.text), direction)
         own.append(NEWLINE if step.result is None else CALL)
         filled = [] if step.result is None else encode_result(tokenizer, step.result)
         ids += own + filled
-        chosen += [True] * len(own) + [False] * len(filled)
-    return Target([*ids, END], [*chosen, True])
+        loss_mask += [True] * len(own) + [False] * len(filled)
+    return Target([*ids, END], [*loss_mask, True])
 
 
 def encode_result(tokenizer: Tokenizer, result: str) -> list[int]:
@@ -51,12 +51,16 @@ def decode_steps(tokenizer: Tokenizer, ids: Sequence[int], direction: Direction)
     return steps
 
 
-def decode_call(tokenizer: Tokenizer, ids: list[int], direction: Direction) -> tuple[str, tuple[str, ...]]:
-    """Of tokens that end in a call mark: that line's text, and the earlier results if it refers to any."""
+def decode_call(tokenizer: Tokenizer, ids: list[int], direction: Direction) -> str:
+    """The text of the last line, of tokens that end in a call mark."""
     start = len(ids) - [*ids[::-1], NEWLINE].index(NEWLINE)
-    text = tokenizer.decode_line(_oriented(ids[start:-1], direction))
-    calls = [place for place in range(start) if ids[place] == CALL] if "#" in text else []
-    return text, tuple([tokenizer.decode_line(ids[call + 1 : ids.index(NEWLINE, call)]) for call in calls])
+    return tokenizer.decode_line(_oriented(ids[start:-1], direction))
+
+
+def decode_results(tokenizer: Tokenizer, ids: list[int]) -> tuple[str, ...]:
+    """The results of the calls before the last token."""
+    calls = [place for place, token in enumerate(ids[:-1]) if token == CALL]
+    return tuple([tokenizer.decode_line(ids[call + 1 : ids.index(NEWLINE, call)]) for call in calls])
 
 
 def _oriented(ids: list[int], direction: Direction) -> list[int]:

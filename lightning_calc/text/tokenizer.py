@@ -27,12 +27,10 @@ _LETTERS, _ANY_LETTER = frozenset(string.ascii_lowercase), "X"
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
-    """An encoded question."""
-
+class EncodedQuestion:
     ids: list[int]
     words: list[int]  # for each token, the index of the word that it is part of
-    pieces: list[int] | None = None  # of a word problem: for each token, its word in the encoder's own list
+    subwords: list[int] | None = None  # of a word problem: each token's id in the encoder's own vocabulary
 
 
 @dataclass(frozen=True)
@@ -50,7 +48,7 @@ class Tokenizer:
     letters which happen to spell it, as in "sequence is when", are still read as letters.
     """
 
-    def __init__(self, units: Units, tokens: Sequence[str], pairs: Iterable[str] = ()) -> None:
+    def __init__(self, units: str, tokens: Sequence[str], pairs: Iterable[str] = ()) -> None:
         self.units = units
         self.tokens = list(tokens)
         self._pairs = frozenset(pairs)
@@ -87,13 +85,13 @@ class Tokenizer:
     def to_dict(self) -> dict[str, Any]:
         return {"units": self.units, "tokens": self.tokens, "pairs": sorted(self._pairs)}
 
-    def encode_question(self, question: str) -> Source:
+    def encode_question(self, question: str) -> EncodedQuestion:
         if self.units == "characters":
             words = [self._spell(word) for word in re.findall(r"\S+| ", normalize(question))]
         else:
             padded = ["", *split_words(question), ""]
             words = list(map(self._encode_word, padded, padded[1:], padded[2:]))
-        return Source(
+        return EncodedQuestion(
             [token for word in words for token in word],
             [index for index, word in enumerate(words) for _ in word],
         )

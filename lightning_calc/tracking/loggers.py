@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urlsplit
 
-from pytorch_lightning.loggers import CSVLogger, Logger, WandbLogger
+from pytorch_lightning.loggers import CSVLogger, WandbLogger
 
 from lightning_calc.errors import InputError
 from lightning_calc.training import processes
@@ -37,11 +37,11 @@ class Wandb:
     log_model: bool | None = None
 
 
-def make_loggers(folder: Path, settings: Wandb, resumed_step: int) -> list[Logger]:
-    dashboard, table = make_wandb_logger(folder, settings), CSVLogger(folder, name="", version="")
+def make_csv_logger(folder: Path, resumed_step: int) -> CSVLogger:
+    table = CSVLogger(folder, name="", version="")
     if processes.is_first():
         _keep_earlier_rows(table, folder / "metrics.csv", resumed_step)
-    return [dashboard, table]
+    return table
 
 
 def make_wandb_logger(folder: Path, settings: Wandb) -> WandbLogger:

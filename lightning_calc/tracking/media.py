@@ -11,7 +11,7 @@ import wandb
 from pytorch_lightning.loggers import WandbLogger
 
 from lightning_calc.inference import drawing, storage
-from lightning_calc.inference.attention_map import attention_map
+from lightning_calc.inference.attention_map import NothingToDraw, attention_map
 from lightning_calc.plots import save_figure
 from lightning_calc.tracking.loggers import Wandb
 from lightning_calc.training.module import CalcModule
@@ -39,7 +39,10 @@ class WandbMedia(pl.Callback):
         reasoner = cast(CalcModule, module).reasoner
         in_turn = [q for turn in zip(*self._questions.values(), strict=False) for q in turn]
         questions = [q for q in in_turn if not reasoner.fault(q)][: self.settings.attention_maps]
-        figures = [drawing.figure(attention_map(reasoner, question)) for question in questions]
+        try:
+            figures = [drawing.figure(attention_map(reasoner, question)) for question in questions]
+        except NothingToDraw:
+            return
         with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
             paths = [Path(scratch, f"{index}.png") for index in range(len(questions))]
             for figure, path in zip(figures, paths, strict=True):
@@ -55,7 +58,7 @@ class WandbMedia(pl.Callback):
         if asked or (asked is None and not logger.experiment.offline):
             name = re.sub(r"[^\w.-]+", "-", self.folder.name, flags=re.ASCII)[:100]
             artifact = wandb.Artifact(f"model-{name}", "model")
-            storage.export(storage.load(best), self.folder / "model")
+            storage.export(storage.load(best), self.folder / "model", best)
             artifact.add_dir(str(self.folder / "model"))
             logger.experiment.log_artifact(artifact)
 

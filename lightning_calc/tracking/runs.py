@@ -12,8 +12,6 @@ from lightning_calc.errors import InputError
 from lightning_calc.inference import storage
 from lightning_calc.training import processes, recipes
 
-CONFIG_KEY = "lightning_calc_config"
-
 
 @dataclass(frozen=True)
 class Start:
@@ -93,7 +91,7 @@ def _checkpoint(command: str, given: str | None, run_dir: str | None) -> Path | 
 
 
 def _inherited(command: str, checkpoint: dict[str, Any]) -> dict[str, Any]:
-    config = checkpoint.get(CONFIG_KEY, {})
+    config = checkpoint.get(storage.CONFIG_KEY, {})
     path = Path(config.get("data", {}).get("path", "")).expanduser()
     if not path.exists() and (original := config.get("started_in", "") / path).exists():
         config["data"]["path"] = str(original)  # a relative path, and we are in another folder now

@@ -1,28 +1,48 @@
-"""The LightningDataModule. Its batches are lists of problems, which the module encodes."""
+"""The LightningDataModule."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self, cast
 
 import datasets
 import pyarrow.compute as pc
 import pytorch_lightning as pl
-import torch
 
 from lightning_calc.data import stored
-from lightning_calc.data.entries import Columns
+from lightning_calc.data.entries import Columns, entries
+from lightning_calc.data.tables import Row, data_set_rows
 from lightning_calc.errors import InputError
+from lightning_calc.formats import SolutionFormat, default_formats
+from lightning_calc.inference.description import task_of_scope
+from lightning_calc.model.batch import Batch
 from lightning_calc.text.problem import Problem
-from lightning_calc.text.scope import Scope
 from lightning_calc.training.garbling import Garbled
-from lightning_calc.training.loaders import EvaluationLoader, Problems, Share, TrainingLoader
+from lightning_calc.training.loaders import (
+    Collate,
+    EvaluationLoader,
+    Listed,
+    Problems,
+    Shard,
+    Stored,
+    TrainingLoader,
+)
 from lightning_calc.training.processes import say
-from lightning_calc.training.sources import open_splits, read_test_files
-from lightning_calc.training.word_data import unseen_extras, with_targets
+from lightning_calc.training.sources import (
+    VOCABULARY_SAMPLE,
+    open_splits,
+    read_test_files,
+    split_entries,
+    training_format,
+)
+from lightning_calc.training.word_data import unseen, unseen_extras
 
-_VOCABULARY_SAMPLE = 20_000
+if TYPE_CHECKING:
+    from lightning_calc.training.module import CalcModule
+
+_FORMAT_SAMPLE = 2000  # problems of each training split, whose solutions decide the format
+
+Splits = dict[str, datasets.Dataset]
 
 
 class ProblemData(pl.LightningDataModule):
@@ -45,6 +65,8 @@ class ProblemData(pl.LightningDataModule):
         eval_limit: Use only the first so many problems of each validation and test set.
         seed: Of the order of the training problems.
     """
+
+    format: SolutionFormat  # that the training problems are written in, once they are read
 
     def __init__(
         self,
@@ -73,10 +95,46 @@ class ProblemData(pl.LightningDataModule):
         self.fold, self.extra, self.held_out, self.canonical = fold, extra or [], held_out or [], canonical
         self.garble, self.batch_size, self.eval_batch_size = garble, batch_size, eval_batch_size
         self.train_limit, self.eval_limit, self.seed = train_limit, eval_limit, seed
-        self._train: Problems = _Listed([])
+        self.formats = default_formats()  # those that the model can write; `connect` sets them
+        self._module: CalcModule | None = None
+        self._in_memory: Callable[[], Splits] | None = None
+        self._train: Problems = Listed([])
         self._sets: dict[str, dict[str, Problems]] = {}
 
+    @classmethod
+    def from_problems(
+        cls,
+        train: Iterable[Problem] = (),
+        validation: Iterable[Problem] = (),
+        test: Iterable[Problem] = (),
+        **settings: Any,
+    ) -> Self:
+        """The problems are used as they are. `settings` are the constructor's, such as `batch_size`."""
+        given = {"train": train, "validation": validation, "test": test}
+        splits = {name: rows for name, problems in given.items() if len(rows := stored.in_memory(problems))}
+        data = cls("the problems", **settings)
+        data._in_memory = splits.copy
+        return data
+
+    @classmethod
+    def from_dataset(
+        cls, dataset: datasets.Dataset | Mapping[str, datasets.Dataset], **settings: Any
+    ) -> Self:
+        """A `Dataset` or `DatasetDict`, whose rows are checked and split as those of a table are."""
+        data = cls("the data set", **settings)
+        data._in_memory = partial(data._split_rows, data_set_rows(dataset, str(data.path)))
+        return data
+
+    def connect(self, module: "CalcModule") -> None:
+        """Has the data read as the module's formats need it, and batched by the module's tokenizer."""
+        if self._module is not module:
+            self._module, self.formats = module, module.formats(self.scope())
+            self._train, self._sets = Listed([]), {}
+            vars(self).pop("splits", None)
+
     def setup(self, stage: str) -> None:
+        if self.trainer and hasattr(module := self.trainer.lightning_module, "formats"):
+            self.connect(cast("CalcModule", module))
         if stage == "fit" and not len(self._train):
             self._train = self._read_training()
         if stage in ("fit", "validate") and "val" not in self._sets:
@@ -88,8 +146,12 @@ class ProblemData(pl.LightningDataModule):
             self._sets["test"] = self._read_tests()
 
     @cached_property
-    def splits(self) -> dict[str, datasets.Dataset]:
-        return open_splits(self.path, self.columns, None if self.fold is None else self.folds)
+    def splits(self) -> Splits:
+        return (
+            self._in_memory()
+            if self._in_memory
+            else open_splits(self.path, self.columns, self._folds, self.formats)
+        )
 
     @property
     def manifest(self) -> dict[str, Any]:
@@ -99,35 +161,51 @@ class ProblemData(pl.LightningDataModule):
         """The names of the `val` or `test` sets, in the order of their loaders."""
         return list(self._sets[stage])
 
-    def scope(self) -> Scope | None:
-        """The questions that the data's generator covers, if it says."""
+    def scope(self) -> dict[str, Any] | None:
+        """The task that the data's generator names, with its settings, if it names one."""
         stated = self.manifest.get("scope")
-        return Scope(**stated) if stated else None
+        return task_of_scope(stated) if stated else None
 
     def vocabulary_sample(self) -> list[Problem]:
-        return self._train.take(range(min(len(self._train), _VOCABULARY_SAMPLE)))
+        return self._train.take(range(min(len(self._train), VOCABULARY_SAMPLE)))
 
     def train_dataloader(self) -> TrainingLoader:
         problems = Garbled(self._train, self.garble) if self.garble else self._train
-        return TrainingLoader(problems, self.batch_size, self.seed, self._share())
+        loader = TrainingLoader(problems, self.batch_size, self.seed, self._shard())
+        if reasoner := getattr(self._module, "reasoner", None):
+            loader.collate, loader.length = reasoner.collate, reasoner.network.length
+        if self.trainer:
+            loader.limit, loader.repeat = (
+                self.trainer.limit_train_batches,
+                bool(vars(self.trainer)["overfit_batches"]),
+            )
+        return loader
 
     def val_dataloader(self) -> list[EvaluationLoader]:
-        return self._loaders("val")
+        return self._loaders("val", self._module.collate if self._module else list)
 
     def test_dataloader(self) -> list[EvaluationLoader]:
-        return self._loaders("test")
+        return self._loaders("test", Batch if self._module else list)
 
     def predict_dataloader(self) -> list[EvaluationLoader]:
-        return self._loaders("test")
+        return self.test_dataloader()
 
-    def transfer_batch_to_device(self, batch: Any, device: torch.device, dataloader_idx: int) -> Any:
-        return batch  # text; tensors are made on the device
+    @property
+    def _folds(self) -> int | None:
+        return None if self.fold is None else self.folds
 
-    def _loaders(self, stage: str) -> list[EvaluationLoader]:
-        return [EvaluationLoader(s, self.eval_batch_size, self._share()) for s in self._sets[stage].values()]
+    def _split_rows(self, rows: list[Row]) -> Splits:
+        name = str(self.path)
+        return split_entries(entries(rows, self.columns, name, self.formats), self._folds, name)
 
-    def _share(self) -> Share:
-        return Share(self.trainer.global_rank, self.trainer.world_size) if self.trainer else Share()
+    def _loaders(self, stage: str, collate: Collate) -> list[EvaluationLoader]:
+        return [
+            EvaluationLoader(s, self.eval_batch_size, self._shard(), collate)
+            for s in self._sets[stage].values()
+        ]
+
+    def _shard(self) -> Shard:
+        return Shard(self.trainer.global_rank, self.trainer.world_size) if self.trainer else Shard()
 
     def _splits(self) -> tuple[list[datasets.Dataset], dict[str, datasets.Dataset]]:
         """The splits to train on, and those to test on."""
@@ -144,37 +222,44 @@ class ProblemData(pl.LightningDataModule):
         training, tests = self._splits()
         if not training and not self.extra:
             raise InputError(f"{self.path} has no train split; choose a fold with --data.fold")
-        if training and not any(map(_has_equations, training)):
-            return self._with_steps(datasets.concatenate_datasets(training))
-        own = _problems(training)
-        held_out = [*tests.values(), *(s for name, s in self.splits.items() if name == "validation")]
-        held_out += self._splits_of(self.held_out, lambda name: name not in ("train", "extra"))
         extra = self._splits_of(self.extra, lambda name: name.startswith(("train", "extra", "fold")))
+        sample = _problems(split.take(min(len(split), _FORMAT_SAMPLE)) for split in training or extra)
+        self.format = training_format(self.formats, sample)
+        if training and type(self.format).targets is SolutionFormat.targets and not extra:
+            return self._with_steps(datasets.concatenate_datasets(training))
+        held_out = [*tests.values(), *(s for name, s in self.splits.items() if name == "validation")]
+        own = _problems(training)
+        if self.manifest.get(
+            "quality"
+        ):  # a public set, whose folds hold near copies of each other's problems
+            own = unseen(own, _problems(held_out))
+        held_out += self._splits_of(self.held_out, lambda name: name not in ("train", "extra"))
         extras = unseen_extras(own, _problems(extra), _problems(held_out)) if extra else []
         problems = [*own, *extras][: self.train_limit]
-        usable = with_targets(problems, self.canonical)
+        usable = self.format.targets(problems, self.canonical)
         if not usable:
-            raise InputError(f"{self.path}: no training problem has equations that align with its numbers")
-        say(f"Training on the {len(usable):,} of {len(problems):,} problems whose equations align")
-        return _Listed(usable)
+            raise InputError(f"{self.path}: no training problem has {self.format.column} that can be learnt")
+        say(f"Training on the {len(usable):,} of {len(problems):,} problems that can be learnt")
+        return Listed(usable)
 
     def _with_steps(self, rows: datasets.Dataset) -> Problems:
+        """Steps that are their own targets stay on disk, so that millions of problems take no memory."""
         lengths = pc.list_value_length(rows.data.column("steps")).to_numpy()
         if not lengths.any():
             raise InputError(f"{self.path}: no training problem has sound steps or equations")
         if not lengths.all():
             rows = rows.select(lengths.nonzero()[0], keep_in_memory=True)
             say(f"Training on the {len(rows):,} of {len(lengths):,} problems whose steps are sound")
-        return _Stored(rows, self.train_limit)
+        return Stored(rows, self.train_limit)
 
     def _splits_of(self, paths: Sequence[str], wanted: Callable[[str], bool]) -> list[datasets.Dataset]:
-        sets = (open_splits(Path(path).expanduser(), self.columns, None) for path in paths)
+        sets = (open_splits(Path(path).expanduser(), self.columns, None, self.formats) for path in paths)
         return [split for splits in sets for name, split in splits.items() if wanted(name)]
 
     def _read_tests(self) -> dict[str, Problems]:
         if self.test_files:
-            files = read_test_files(self.test_files, self.columns)
-            return {name: _Listed(problems[: self.eval_limit]) for name, problems in files.items()}
+            files = read_test_files(self.test_files, self.columns, self.formats)
+            return {name: Listed(problems[: self.eval_limit]) for name, problems in files.items()}
         sets: dict[str, Problems] = {}
         for name, split in self._splits()[1].items():
             sets |= self._by_group(split, f"{name}/" if self.fold is None else "")
@@ -187,7 +272,7 @@ class ProblemData(pl.LightningDataModule):
         sets: dict[str, Problems] = {}
         for group in sorted(groups.unique().to_pylist()):
             rows = pc.indices_nonzero(pc.equal(groups, group)).to_pylist()
-            sets[prefix + group] = _Stored(split.select(rows, keep_in_memory=True), self.eval_limit)
+            sets[prefix + group] = Stored(split.select(rows, keep_in_memory=True), self.eval_limit)
         return sets
 
 
@@ -195,34 +280,5 @@ def _test_names(splits: Iterable[str]) -> list[str]:
     return [name for name in splits if name not in ("train", "validation", "extra")]
 
 
-def _has_equations(split: datasets.Dataset) -> bool:
-    return pc.any(pc.not_equal(split.data.column("equations"), "")).as_py()
-
-
 def _problems(splits: Iterable[datasets.Dataset]) -> list[Problem]:
     return [Problem.from_row(row) for split in splits for row in split.to_list()]
-
-
-@dataclass
-class _Listed:
-    problems: list[Problem]
-
-    def __len__(self) -> int:
-        return len(self.problems)
-
-    def take(self, indices: Sequence[int]) -> list[Problem]:
-        return [self.problems[index] for index in indices]
-
-
-@dataclass
-class _Stored:
-    """Rows stay memory-mapped until they are taken."""
-
-    rows: datasets.Dataset
-    limit: int | None
-
-    def __len__(self) -> int:
-        return min(len(self.rows), self.limit or len(self.rows))
-
-    def take(self, indices: Sequence[int]) -> list[Problem]:
-        return [Problem.from_row(row) for row in self.rows.with_format("arrow")[indices].to_pylist()]

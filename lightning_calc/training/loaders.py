@@ -1,15 +1,18 @@
 """Batches of problems. Each process of a distributed run takes its own share."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol
 
+import datasets
 import numpy as np
 
+from lightning_calc.model.backbone import estimated_length
 from lightning_calc.text.problem import Problem
 
 _POOL = 50  # batches that are sorted by length together
+
+Collate = Callable[[list[Problem]], Any]
 
 
 class Problems(Protocol):
@@ -18,8 +21,33 @@ class Problems(Protocol):
     def take(self, indices: Sequence[int]) -> list[Problem]: ...
 
 
+@dataclass
+class Listed:
+    problems: list[Problem]
+
+    def __len__(self) -> int:
+        return len(self.problems)
+
+    def take(self, indices: Sequence[int]) -> list[Problem]:
+        return [self.problems[index] for index in indices]
+
+
+@dataclass
+class Stored:
+    """Rows stay memory-mapped until they are taken."""
+
+    rows: datasets.Dataset
+    limit: int | None
+
+    def __len__(self) -> int:
+        return min(len(self.rows), self.limit or len(self.rows))
+
+    def take(self, indices: Sequence[int]) -> list[Problem]:
+        return [Problem.from_row(row) for row in self.rows.with_format("arrow")[indices].to_pylist()]
+
+
 @dataclass(frozen=True)
-class Share:
+class Shard:
     rank: int = 0
     processes: int = 1
 
@@ -27,25 +55,31 @@ class Share:
 class TrainingLoader:
     """Shuffled batches of similar length. A batch depends only on the seed and on how many came before."""
 
-    def __init__(self, problems: Problems, batch_size: int, seed: int, share: Share) -> None:
-        self.problems, self.batch_size, self.seed, self.share = problems, batch_size, seed, share
+    def __init__(self, problems: Problems, batch_size: int, seed: int, shard: Shard) -> None:
+        self.problems, self.batch_size, self.seed, self.shard = problems, batch_size, seed, shard
         self.served = 0
+        self.collate: Collate = list
+        self.length: Callable[[Problem], int] = estimated_length
+        self.limit: int | float = 1.0  # the batches of an epoch that the trainer takes, or their share
+        self.repeat = False  # serve the first epoch again and again
 
     def __len__(self) -> int:
         # All processes must take equally many steps, so up to `processes - 1` problems sit an epoch out.
-        return -(-(len(self.problems) // self.share.processes) // self.batch_size)
+        return -(-(len(self.problems) // self.shard.processes) // self.batch_size)
 
-    def __iter__(self) -> Iterator[list[Problem]]:
-        epoch, done = divmod(self.served, len(self))
+    def __iter__(self) -> Iterator[Any]:
+        taken = min(len(self), self.limit if isinstance(self.limit, int) else int(len(self) * self.limit))
+        epoch, done = divmod(self.served, taken)
+        epoch = 0 if self.repeat else epoch
         order = np.random.default_rng([self.seed, epoch]).permutation(len(self.problems))
-        own = order[self.share.rank :: self.share.processes][: len(order) // self.share.processes]
-        for pool in range(done // _POOL, -(-len(self) // _POOL)):
+        own = order[self.shard.rank :: self.shard.processes][: len(order) // self.shard.processes]
+        for pool in range(done // _POOL, -(-taken // _POOL)):
             size = _POOL * self.batch_size
             batches = self._by_length(self.problems.take(own[pool * size : (pool + 1) * size].tolist()))
             shuffled = np.random.default_rng([self.seed, epoch, pool]).permutation(len(batches))
-            for index in shuffled[max(0, done - pool * _POOL) :]:
+            for index in shuffled[max(0, done - pool * _POOL) : taken - pool * _POOL]:
                 self.served += 1
-                yield batches[index]
+                yield self.collate(batches[index])
 
     def state_dict(self) -> dict[str, int]:
         return {"served": self.served}
@@ -54,7 +88,7 @@ class TrainingLoader:
         self.served = state["served"]
 
     def _by_length(self, problems: list[Problem]) -> list[list[Problem]]:
-        problems.sort(key=_length)
+        problems.sort(key=self.length)
         return [problems[i : i + self.batch_size] for i in range(0, len(problems), self.batch_size)]
 
 
@@ -64,21 +98,14 @@ class EvaluationLoader:
     The processes take batches in turn. They must take equally many, so a last one may be empty.
     """
 
-    def __init__(self, problems: Problems, batch_size: int, share: Share) -> None:
-        self.problems, self.batch_size, self.share = problems, batch_size, share
+    def __init__(self, problems: Problems, batch_size: int, shard: Shard, collate: Collate = list) -> None:
+        self.problems, self.batch_size, self.shard, self.collate = problems, batch_size, shard, collate
 
     def __len__(self) -> int:
-        return -(-len(self.problems) // (self.batch_size * self.share.processes))
+        return -(-len(self.problems) // (self.batch_size * self.shard.processes))
 
-    def __iter__(self) -> Iterator[list[Problem]]:
+    def __iter__(self) -> Iterator[Any]:
         for turn in range(len(self)):
-            start = (turn * self.share.processes + self.share.rank) * self.batch_size
+            start = (turn * self.shard.processes + self.shard.rank) * self.batch_size
             rows = range(start, min(start + self.batch_size, len(self.problems)))
-            yield self.problems.take(rows) if rows else []
-
-
-def _length(problem: Problem) -> int:
-    """Most of the work is in a word problem's question, and otherwise in the steps."""
-    if problem.equations:
-        return len(re.findall(r"[^\W\d]+|\d{1,3}|\S", problem.question))
-    return sum(len(step.text) for step in problem.steps)
+            yield self.collate(self.problems.take(rows) if rows else [])

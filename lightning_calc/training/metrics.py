@@ -1,5 +1,6 @@
 """What is measured on decoded solutions."""
 
+import math
 import re
 from collections.abc import Sequence
 from itertools import zip_longest
@@ -7,11 +8,11 @@ from typing import Any, get_args
 
 import torch
 from torch import Tensor
-from torchmetrics import Metric
+from torchmetrics import MeanMetric, Metric
 
-from lightning_calc.decoding.ranking import Verdict
+from lightning_calc.decoding.ranking import Ranking
+from lightning_calc.formats import SolutionFormat
 from lightning_calc.inference.solver import solution
-from lightning_calc.symbolic.answers import is_correct
 from lightning_calc.symbolic.errors import ErrorKind
 from lightning_calc.text.problem import Problem, Step
 from lightning_calc.text.targets import Direction
@@ -22,13 +23,13 @@ _LAST_STEP = 6  # mistakes in later steps are counted with it
 Prediction = dict[str, Any]
 
 
-def judge(name: str, problem: Problem, verdict: Verdict) -> Prediction:
+def judge(name: str, problem: Problem, ranking: Ranking, format: SolutionFormat) -> Prediction:
     """One line of predictions.jsonl, from which all metrics follow."""
-    best = verdict.best()
-    answers = {d: verdict.best(d).answer for d in sorted({c.direction for c in verdict.candidates})}
+    best, is_correct = ranking.winner, format.task.is_correct
+    answers = {d: ranking.best(d).answer for d in sorted({c.direction for c in ranking.candidates})}
     gold_steps = [str(step) for step in problem.steps]
-    shown = solution(problem.question, verdict).to_dict()
-    del shown["top"]
+    shown = solution(ranking, format).to_dict()
+    del shown["top"], shown["model"]
     return {
         "set": name,
         **shown,
@@ -89,3 +90,32 @@ class Scores(Metric):
             *(not prediction["correct"] and failure == kind for kind in FAILURES),
             *(outcome if prediction["gold_steps"] else None for outcome in by_step),
         ]
+
+
+class Evaluation:
+    """The scores of one pass over the `val` or `test` sets: for each set, and for all together."""
+
+    def __init__(
+        self, stage: str, sets: Sequence[str], directions: Sequence[Direction], device: torch.device
+    ) -> None:
+        self.stage, self.loss = stage, MeanMetric(nan_strategy="disable").to(device)
+        self.scores = {
+            prefix: Scores(directions).to(device) for prefix in (stage, *(f"{stage}/{s}" for s in sets))
+        }
+        self.add(predictions=[])
+        self.add_loss(0.0, 0)
+
+    def add(self, predictions: list[Prediction]) -> list[Prediction]:
+        for prefix, scores in self.scores.items():
+            scores.update([p for p in predictions if prefix in (self.stage, f"{self.stage}/{p['set']}")])
+        return predictions
+
+    def add_loss(self, loss: Tensor | float, problems: int) -> None:
+        self.loss.update(float(loss), problems)
+
+    def compute(self) -> dict[str, float]:
+        values = {
+            f"{prefix}/{name}": v for prefix, own in self.scores.items() for name, v in own.compute().items()
+        }
+        loss = self.loss.compute().item()
+        return values | ({} if math.isnan(loss) else {f"{self.stage}/loss": loss})

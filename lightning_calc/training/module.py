@@ -1,33 +1,44 @@
 """The LightningModule: masked cross-entropy in training, real decoding in validation."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
-from statistics import fmean
-from typing import Any, Self
+from typing import IO, Any, Self
 
 import numpy as np
 import pytorch_lightning as pl
 import torch
+from pytorch_lightning.callbacks import LambdaCallback
+from pytorch_lightning.core.saving import load_hparams_from_yaml
+from pytorch_lightning.utilities.types import OptimizerLRSchedulerConfig
 from torch import Tensor
 
+from lightning_calc.decoding.settings import Decoding
 from lightning_calc.errors import InputError
+from lightning_calc.formats import SolutionFormat
 from lightning_calc.inference import storage
-from lightning_calc.inference.reasoner import Decoding, Reasoner
+from lightning_calc.inference.description import describe, network_weights
+from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.inference.solver import Solution, Solver
+from lightning_calc.model import DEFAULT_BACKBONE
 from lightning_calc.model.architecture import Architecture
-from lightning_calc.model.dual_decoder.network import Transformer
+from lightning_calc.model.backbone import Backbone
+from lightning_calc.model.batch import Batch
+from lightning_calc.model.loss import masked_cross_entropy
+from lightning_calc.registry import Spec
 from lightning_calc.text.problem import Problem
-from lightning_calc.text.targets import encode_steps
+from lightning_calc.text.targets import Direction
 from lightning_calc.text.tokenizer import Units
-from lightning_calc.training import processes
-from lightning_calc.training.building import new_network
+from lightning_calc.training import building, processes, recipes
 from lightning_calc.training.datamodule import ProblemData
-from lightning_calc.training.metrics import Prediction, Scores, judge
-from lightning_calc.training.optimization import Optimization
+from lightning_calc.training.metrics import Evaluation, Prediction, judge
+from lightning_calc.training.optimization import Optimization, Schedule
+from lightning_calc.training.plain_loaders import as_problems, sample_of
 
 
 class CalcModule(pl.LightningModule):
-    """A dual-decoder transformer that learns to write steps for a calculator.
+    """A network that learns to write steps or equations for a calculator.
 
     Args:
         units: Read and write single `characters`; keep frequent `words` and small numbers whole; or
@@ -35,9 +46,13 @@ class CalcModule(pl.LightningModule):
         glove: A GloVe text file to start a word problem's word vectors from.
         init_from: A checkpoint, run or exported model whose weights and vocabulary training starts from.
             `{fold}` in it stands for the data's fold.
+        task: Judges answers. By default it is the one that the data names, or else `numeric`.
+        format: What the model writes. By default it follows from the data and the units.
+        tool: Writes the results of calls. By default it is the `calculator`.
+        backbone: The network: a name, or a mapping with `name` and the network's options.
     """
 
-    network: Transformer  # built once the vocabulary is known, from the data or a checkpoint
+    network: Backbone  # built once the vocabulary is known, from the data or a checkpoint
     reasoner: Reasoner
 
     def __init__(
@@ -48,97 +63,154 @@ class CalcModule(pl.LightningModule):
         decoding: Decoding = Decoding(),
         glove: str | None = None,
         init_from: str | None = None,
+        task: Spec | None = None,
+        format: str | None = None,
+        tool: Spec | None = None,
+        backbone: Spec = DEFAULT_BACKBONE,
     ) -> None:
         super().__init__()
-        if units != "words" and (architecture.word_positions or architecture.counting_head):
-            raise InputError("model: word_positions and counting_head need units: words")
-        if units != "word_problems" and (architecture.pretrained or decoding.grammar or glove):
-            raise InputError("model: pretrained, grammar and glove need units: word_problems")
-        if architecture.pretrained and glove:
-            raise InputError("model: choose glove or a pretrained encoder, not both")
-        self.units, self.architecture = units, architecture
-        self.optimization, self.decoding = optimization, decoding
-        self.glove, self.init_from = glove, init_from
+        self.units, self.glove, self.init_from = units, glove, init_from
+        self.architecture = building.settings(Architecture, architecture)
+        self.optimization = building.settings(Optimization, optimization)
+        self.decoding = building.settings(Decoding, decoding)
+        self.task, self.format, self.tool, self.backbone = task, format, tool, backbone
+        building.check(self)
+        self.save_hyperparameters(building.plain({name: getattr(self, name) for name in building.SETTINGS}))
         # A callback may end the cross-entropy phase, and set its own loss and learning rate.
         self.cross_entropy_steps = math.inf
-        self.objective: Callable[[list[Problem]], Tensor] | None = None
+        self.objective: Callable[[Batch], Tensor] | None = None
         self.fixed_rate: float | None = None
-        self._scores: dict[str, Scores] = {}
+        self._total_steps = math.inf
 
     @classmethod
-    def load_from_checkpoint(cls, checkpoint_path: str | Path, **overrides: Any) -> Self:  # type: ignore[override]
-        checkpoint = storage.read_checkpoint(Path(checkpoint_path))
-        saved = checkpoint[storage.CHECKPOINT_KEY]
-        settings = {
-            "units": saved["tokenizer"]["units"],
-            "architecture": Architecture(**saved["architecture"]),
-            "decoding": Decoding(**saved["decoding"]),
-        }
-        module = cls(**settings | overrides)
+    def from_recipe(cls, recipe: str | Path, **overrides: Any) -> Self:
+        """A module with the `model` settings of a shipped recipe or a YAML file.
+
+        An override such as `architecture={"width": 32}` changes only the keys that it gives.
+        """
+        return recipes.instantiate(cls, str(recipe), "model", building.plain(overrides))
+
+    @classmethod
+    def load_from_checkpoint(
+        cls,
+        checkpoint_path: str | Path | IO[bytes],
+        map_location: Any = None,
+        hparams_file: str | Path | None = None,
+        strict: bool | None = None,
+        weights_only: bool | None = None,
+        **overrides: Any,
+    ) -> Self:
+        """Takes Lightning's arguments. Whatever `weights_only` says, only tensors and plain data are read."""
+        source = (
+            Path(checkpoint_path).expanduser() if isinstance(checkpoint_path, str | Path) else checkpoint_path
+        )
+        checkpoint = storage.read_checkpoint(source, map_location or "cpu")
+        given = (load_hparams_from_yaml(hparams_file) if hparams_file else {}) | overrides
+        module = cls(**building.stored_settings(cls, checkpoint) | given)
+        module.strict_loading = strict is not False
         module.on_load_checkpoint(checkpoint)
-        return module
+        module.load_state_dict(checkpoint["state_dict"], strict=module.strict_loading)
+        return module.to(next(iter(checkpoint["state_dict"].values())).device)
 
     @property
-    def data(self) -> ProblemData:
-        return self.trainer.datamodule  # type: ignore[attr-defined]
+    def data(self) -> ProblemData | None:
+        """None if the trainer was given plain loaders."""
+        datamodule = self.trainer.datamodule  # type: ignore[attr-defined]
+        return datamodule if isinstance(datamodule, ProblemData) else None
+
+    @property
+    def lr(self) -> float:
+        """The peak learning rate, under the name by which Lightning's `lr_find` sets it."""
+        return self.optimization.lr
+
+    @lr.setter
+    def lr(self, value: float) -> None:
+        self.optimization = replace(self.optimization, lr=float(value))
+        self.hparams["optimization"] = building.plain(self.optimization)
+
+    def forward(self, batch: Batch | Sequence[Problem]) -> dict[Direction, Tensor]:
+        """Each decoder's logits [B, T, vocabulary], when it is shown the problems' own solutions."""
+        batch = batch if isinstance(batch, Batch) else self.collate(batch)
+        return self._built().logits(batch.to(self.device))
+
+    def collate(self, problems: Sequence[Problem]) -> Batch:
+        """Encodes problems and their solutions. It can be a `DataLoader`'s `collate_fn`."""
+        if not hasattr(self, "reasoner"):
+            return Batch(problems)
+        readable = [problem for problem in problems if not self.reasoner.fault(problem.question)]
+        return self.reasoner.collate(problems, self.reasoner.format.targets(readable))
+
+    def solve(self, questions: str | Iterable[str], **options: Any) -> list[Solution]:
+        """Answers questions with the current weights. The options are those of `Solver.solve`."""
+        reasoner = self._built()
+        with building.evaluating(reasoner.network):
+            return Solver(reasoner).solve(questions, **options)
+
+    def formats(self, default_task: Spec | None = None) -> list[SolutionFormat]:
+        """The formats that this module can write, of which the data's solutions decide one."""
+        return [self.reasoner.format] if hasattr(self, "reasoner") else building.formats(self, default_task)
+
+    def configure_callbacks(self) -> list[pl.Callback]:
+        # Weight averaging copies the module in its own `setup`, which runs before the module's.
+        callbacks = self.trainer.callbacks  # type: ignore[attr-defined]
+        if not any(isinstance(callback, _BuildFirst) for callback in callbacks):
+            callbacks.insert(0, _BuildFirst(setup=_build))
+        return []
 
     def setup(self, stage: str) -> None:
-        if stage != "fit":
+        if stage != "fit" or hasattr(self, "reasoner"):
             return
-        problems = self.data.vocabulary_sample()
-        if (equations := any(problem.equations for problem in problems)) != (self.units == "word_problems"):
-            kind = "equations" if equations else "steps"
-            raise InputError(
-                f"data with {kind} cannot use model.units: {self.units}; try --config own-{kind}"
-            )
-        if hasattr(self, "network"):
-            return
-        if self.init_from:
-            earlier = storage.load(self.init_from.replace("{fold}", str(self.data.fold)))
-            self._restore(storage.describe(earlier), earlier.network.state_dict())
+        if data := self.data:
+            format, problems = data.format, data.vocabulary_sample()
         else:
-            self.network, tokenizer = new_network(self.units, self.architecture, problems, self.glove)
-            self.reasoner = Reasoner(self.network, tokenizer, self.decoding)
-        self.reasoner.scope = self.data.scope() if self.units == "words" else None
-        lengths = [len(encode_steps(self.reasoner.tokenizer, p.steps, "l2r").ids) for p in problems[:1000]]
-        if (long := fmean(length > self.decoding.max_tokens for length in lengths)) >= 0.01:
-            self.print(
-                f"warning: {long:.0%} of the solutions are longer than model.decoding.max_tokens, "
-                f"and would end as `unfinished`; the longest has {max(lengths)} tokens"
-            )
+            format, problems = sample_of(self.trainer, self.formats())
+        self.reasoner = building.new_reasoner(self, format, problems, data.fold if data else None)
+        self.network = self.reasoner.network
 
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        checkpoint[storage.CHECKPOINT_KEY] = storage.describe(self.reasoner)
+        checkpoint[storage.CHECKPOINT_KEY] = describe(self.reasoner)
+        checkpoint[self.CHECKPOINT_HYPER_PARAMS_KEY] = building.plain(dict(self.hparams))
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        self._restore(checkpoint[storage.CHECKPOINT_KEY], checkpoint["state_dict"])
+        description = storage.description_in(checkpoint, "the checkpoint")
+        self.reasoner = building.restored(self, description, network_weights(checkpoint["state_dict"]))
+        self.network = self.reasoner.network
 
-    def configure_optimizers(self) -> torch.optim.Optimizer:
-        return self.optimization.build(self.network)
+    def configure_optimizers(self) -> OptimizerLRSchedulerConfig:
+        optimizer = self.optimization.build(self.network)
+        schedule = Schedule(optimizer, self._rate)
+        return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
+
+    def on_before_batch_transfer(self, batch: Any, dataloader_idx: int) -> Batch:
+        if isinstance(batch, Batch) and (self.data or batch.targets):
+            return batch
+        problems = as_problems(batch, self.formats())
+        return Batch(problems) if self.trainer.testing or self.trainer.predicting else self.collate(problems)
 
     def on_train_start(self) -> None:
         if len(set(steps := processes.gathered(self.global_step))) > 1:
             raise InputError(f"the processes start from the steps {steps}; all must read the same checkpoint")
+        self._total_steps = self.trainer.estimated_stepping_batches
+        self._seek_schedule()
 
-    def on_train_batch_start(self, batch: list[Problem], batch_idx: int) -> None:
-        # Checkpoints hold no random state. Reseeding makes a resumed run's dropout repeat exactly.
-        place = [
-            self.data.seed,
-            self.global_step,
-            batch_idx % self.trainer.accumulate_grad_batches,
-            self.global_rank,
-        ]
-        torch.manual_seed(int(np.random.SeedSequence(place).generate_state(1)[0]))
-        steps = min(self.cross_entropy_steps, self.trainer.estimated_stepping_batches)
-        rate = self.fixed_rate or self.optimization.rate(self.global_step, steps)
-        for group in self.trainer.optimizers[0].param_groups:
-            group["lr"] = rate * group.get("scale", 1.0)
-        self.log("train/lr", rate, batch_size=len(batch))
+    def on_train_batch_start(self, batch: Batch, batch_idx: int) -> None:
+        if data := self.data:
+            # Checkpoints hold no random state. Reseeding makes a resumed run's dropout repeat exactly.
+            place = [
+                data.seed,
+                self.global_step,
+                batch_idx % self.trainer.accumulate_grad_batches,
+                self.global_rank,
+            ]
+            torch.manual_seed(int(np.random.SeedSequence(place).generate_state(1)[0]))
+        self._seek_schedule()
+        self.log("train/lr", self.trainer.optimizers[0].param_groups[0]["lr"], batch_size=len(batch))
 
-    def training_step(self, batch: list[Problem], batch_idx: int) -> Tensor:
+    def training_step(self, batch: Batch, batch_idx: int) -> Tensor | None:
         if self.objective:
             return self.objective(batch)
-        losses = self.reasoner.cross_entropy(batch, self.optimization.label_smoothing)
+        if not (losses := self._losses(batch, self.optimization.label_smoothing)):
+            return None  # a plain loader's batch may hold nothing that can be learnt
         loss = torch.stack(list(losses.values())).sum()
         if not loss.isfinite():
             raise InputError(f"the loss is not finite at step {self.global_step}; try a lower learning rate")
@@ -147,51 +219,77 @@ class CalcModule(pl.LightningModule):
         return loss
 
     def on_validation_epoch_start(self) -> None:
-        self._start_scores("val")
+        self._start_evaluation("val")
 
     def on_test_epoch_start(self) -> None:
-        self._start_scores("test")
+        self._start_evaluation("test")
 
-    def validation_step(self, batch: list[Problem], batch_idx: int, dataloader_idx: int = 0) -> Any:
-        return self._score("val", batch, dataloader_idx)
+    def validation_step(self, batch: Batch, batch_idx: int, dataloader_idx: int = 0) -> Any:
+        if batch.questions:
+            self._evaluation.add_loss(sum(self._losses(batch).values()), len(batch.questions.ids))
+        return self._evaluation.add(self._predict("val", batch, dataloader_idx))
 
-    def test_step(self, batch: list[Problem], batch_idx: int, dataloader_idx: int = 0) -> Any:
-        return self._score("test", batch, dataloader_idx)
+    def test_step(self, batch: Batch, batch_idx: int, dataloader_idx: int = 0) -> Any:
+        return self._evaluation.add(self._predict("test", batch, dataloader_idx))
 
-    def predict_step(self, batch: list[Problem], batch_idx: int, dataloader_idx: int = 0) -> list[Prediction]:
-        return self._decode(self.data.set_names("test")[dataloader_idx], batch)
+    def predict_step(self, batch: Batch, batch_idx: int, dataloader_idx: int = 0) -> list[Prediction]:
+        return self._predict("test", batch, dataloader_idx)
 
     def on_validation_epoch_end(self) -> None:
-        self._log_scores()
+        self._log_evaluation()
 
     def on_test_epoch_end(self) -> None:
-        self._log_scores()
+        self._log_evaluation()
 
-    def _restore(self, description: dict[str, Any], weights: dict[str, Tensor]) -> None:
-        if self.units != description["tokenizer"]["units"]:
-            raise InputError(
-                f"the stored model has units: {description['tokenizer']['units']}, not {self.units}"
-            )
-        self.reasoner = storage.restore(description, weights, self.architecture, self.decoding)
-        self.network = self.reasoner.network
+    def _built(self) -> Reasoner:
+        if not hasattr(self, "reasoner"):
+            raise InputError("the module has no network until it is fitted or loaded from a checkpoint")
+        return self.reasoner
 
-    def _decode(self, name: str, batch: list[Problem]) -> list[Prediction]:
-        verdicts = self.reasoner.solve([problem.question for problem in batch])
-        return [judge(name, problem, verdict) for problem, verdict in zip(batch, verdicts, strict=True)]
+    def _losses(self, batch: Batch, smoothing: float = 0.0) -> dict[Direction, Tensor]:
+        return {
+            d: masked_cross_entropy(logits, batch.targets[d], smoothing) for d, logits in self(batch).items()
+        }
 
-    def _start_scores(self, stage: str) -> None:
-        prefixes = [stage, *(f"{stage}/{name}" for name in self.data.set_names(stage))]
-        self._scores = {prefix: Scores(self.architecture.directions).to(self.device) for prefix in prefixes}
+    def _rate(self, step: int) -> float:
+        return self.fixed_rate or self.optimization.rate(
+            step, min(self.cross_entropy_steps, self._total_steps)
+        )
 
-    def _score(self, stage: str, batch: list[Problem], index: int) -> list[Prediction]:
-        name = self.data.set_names(stage)[index]
-        predictions = self._decode(name, batch)
-        for prefix in (stage, f"{stage}/{name}"):
-            self._scores[prefix].update(predictions)
-        return predictions
+    def _seek_schedule(self) -> None:
+        """A resumed run may have a new length, and a callback may have just ended the cross-entropy phase."""
+        for config in self.trainer.lr_scheduler_configs:
+            if isinstance(config.scheduler, Schedule):
+                config.scheduler.seek(self.global_step)
 
-    def _log_scores(self) -> None:
-        for prefix, scores in self._scores.items():
-            for name, value in scores.compute().items():
-                key = f"{prefix}/{name}"
-                self.log(key, value, prog_bar=key == "val/accuracy", sync_dist=True, reduce_fx="max")
+    def _set_names(self, stage: str) -> list[str]:
+        if self.data:
+            return self.data.set_names(stage)
+        trainer = self.trainer
+        loaders = (
+            trainer.predict_dataloaders if trainer.predicting else getattr(trainer, f"{stage}_dataloaders")
+        )
+        count = len(loaders) if isinstance(loaders, list | tuple | dict) else 1
+        return ["all"] if count == 1 else [f"loader{index}" for index in range(count)]
+
+    def _predict(self, stage: str, batch: Batch, index: int) -> list[Prediction]:
+        name, reasoner = self._set_names(stage)[index], self._built()
+        rankings = reasoner.solve([problem.question for problem in batch])
+        return [judge(name, p, ranking, reasoner.format) for p, ranking in zip(batch, rankings, strict=True)]
+
+    def _start_evaluation(self, stage: str) -> None:
+        self._evaluation = Evaluation(
+            stage, self._set_names(stage), self._built().network.directions, self.device
+        )
+
+    def _log_evaluation(self) -> None:
+        for key, value in self._evaluation.compute().items():
+            self.log(key, value, prog_bar=key == "val/accuracy", sync_dist=True, reduce_fx="max")
+
+
+class _BuildFirst(LambdaCallback):
+    pass
+
+
+def _build(trainer: pl.Trainer, module: CalcModule, stage: str) -> None:
+    CalcModule.setup(module, stage)

@@ -53,7 +53,7 @@ class Muon(torch.optim.AdamW):
 def _orthogonalize(matrices: Tensor) -> Tensor:
     """Moves the singular values of each of [N, rows, columns] close to 1."""
     tall = matrices.size(1) > matrices.size(2)
-    x = matrices.mT if tall else matrices
+    x = (matrices.mT if tall else matrices).to(torch.promote_types(matrices.dtype, torch.float32))
     x = x / (x.norm(dim=(1, 2), keepdim=True) + 1e-12)
     a, b, c = _NEWTON_SCHULZ
     for _ in range(_ITERATIONS):

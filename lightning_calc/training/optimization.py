@@ -1,13 +1,15 @@
 """Optimisers and learning rate schedules."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import torch
-from torch import nn
+from torch import Tensor, nn
+from torch.optim.lr_scheduler import LRScheduler
 
 from lightning_calc.errors import InputError
-from lightning_calc.model.dual_decoder.words import Pretrained
+from lightning_calc.model.backbone import Backbone
 from lightning_calc.training.muon import Muon
 
 
@@ -18,7 +20,7 @@ class Optimization:
     Args:
         optimizer: AdamW, or Muon on the linear layers and AdamW on the rest.
         lr: The peak learning rate.
-        pretrained_lr: The peak learning rate of a pretrained encoder, which always takes AdamW.
+        pretrained_lr: The peak learning rate of pretrained weights, which always take AdamW.
         betas: Adam's decay rates.
         weight_decay: Decoupled weight decay, on the linear layers only.
         warmup_steps: Steps of linear warm-up.
@@ -40,18 +42,18 @@ class Optimization:
     def __post_init__(self) -> None:
         if self.lr <= 0 or min(self.pretrained_lr, self.weight_decay, self.warmup_steps) < 0:
             raise InputError("optimization: lr must be above 0, and no rate or count can be negative")
+        object.__setattr__(self, "betas", tuple(self.betas))  # JSON gives a list
         if not 0 < self.decay_share <= 1:
             raise InputError("optimization: decay_share must be above 0 and at most 1")
         if not all(0 <= value < 1 for value in (*self.betas, self.label_smoothing)):
             raise InputError("optimization: betas and label_smoothing must be at least 0 and below 1")
 
-    def build(self, network: nn.Module) -> torch.optim.Optimizer:
+    def build(self, network: Backbone) -> torch.optim.Optimizer:
         """Each group's rate is its `scale` times that of the schedule."""
-        pretrained = [
-            p for m in network.modules() if isinstance(m, Pretrained) for p in m.encoder.parameters()
-        ]
-        taken = set(pretrained)
-        matrices = [m.weight for m in network.modules() if isinstance(m, nn.Linear) and m.weight not in taken]
+        pretrained = list(network.pretrained_parameters())
+        taken: set[Tensor] = set(pretrained)
+        linears = (module for module in network.modules() if isinstance(module, nn.Linear))
+        matrices = list(dict.fromkeys(linear.weight for linear in linears if linear.weight not in taken))
         taken.update(matrices)
         tuned = [p for p in pretrained if p.requires_grad]
         muon, fused = self.optimizer == "muon", {"fused": True, "foreach": False}
@@ -69,5 +71,32 @@ class Optimization:
         if self.schedule == "inverse_sqrt":
             factor = min(factor, (max(self.warmup_steps, 1) / (step + 1)) ** 0.5)
         elif self.schedule == "linear":
-            factor = min(factor, (1 - step / total_steps) / self.decay_share)
-        return self.lr * factor
+            factor = min(factor, (1 - step / max(total_steps, 1)) / self.decay_share)
+        return self.lr * max(factor, 0.0)
+
+
+class Schedule(LRScheduler):
+    """Gives each group its `scale` times `rate(step)`. A group whose rate someone else has set keeps that."""
+
+    def __init__(self, optimizer: torch.optim.Optimizer, rate: Callable[[int], float]) -> None:
+        self.rate = rate
+        super().__init__(optimizer)
+
+    def get_lr(self) -> list[float | Tensor]:
+        rates = []
+        for group in self.optimizer.param_groups:
+            if group.get("scheduled_lr", group["lr"]) == group["lr"]:
+                group["scheduled_lr"] = self.rate(self.last_epoch) * group.get("scale", 1.0)
+                rates.append(group["scheduled_lr"])
+            else:
+                rates.append(group["lr"])
+        return rates
+
+    def seek(self, step: int) -> None:
+        self.last_epoch = step
+        self._last_lr = self.get_lr()
+        for group, rate in zip(self.optimizer.param_groups, self._last_lr, strict=True):
+            group["lr"] = rate
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"last_epoch": self.last_epoch}

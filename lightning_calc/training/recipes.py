@@ -1,13 +1,16 @@
-"""Finds the shipped recipes."""
+"""Finds and reads recipes."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
+from jsonargparse import ArgumentError, ArgumentParser
 
 from lightning_calc.errors import InputError
 
 _PACKAGE = Path(__file__).parents[1]
+
+_Instance = TypeVar("_Instance")
 
 
 def shipped() -> dict[str, Path]:
@@ -46,3 +49,26 @@ def find(name: str) -> Path:
     if found := recipes.get(short) or recipes.get(f"cpu/{short}"):
         return found
     raise InputError(f"{name}: neither a file nor a shipped recipe ({', '.join(recipes)})")
+
+
+def instantiate(cls: type[_Instance], name: str, section: str, overrides: dict[str, Any]) -> _Instance:
+    """An instance with the settings of a recipe's section, checked as the command line checks them."""
+    settings: dict[str, Any] = {}
+    for layer in (*(flattened(read(path).get(section) or {})[1] for path in chain(name)), overrides):
+        for key, value in layer.items():
+            earlier = settings.get(key)
+            settings[key] = (
+                earlier | value if isinstance(earlier, dict) and isinstance(value, dict) else value
+            )
+    parser = ArgumentParser(exit_on_error=False)
+    parser.add_class_arguments(cls, section)
+    try:
+        return parser.instantiate(parser.parse_object({section: settings}))[section]
+    except (ArgumentError, ValueError) as error:
+        raise InputError(f"{name}: {str(error).strip()}") from None
+
+
+def flattened(section: Any) -> tuple[str | None, dict[str, Any]]:
+    """A section's `class_path`, and its settings, whether or not they stand under `init_args`."""
+    settings: dict[str, Any] = {"class_path": section} if isinstance(section, str) else dict(section)
+    return settings.pop("class_path", None), (settings.pop("init_args", None) or {}) | settings

@@ -11,12 +11,11 @@ from torch import Tensor
 from lightning_calc.decoding.search import Hypothesis, search
 from lightning_calc.errors import InputError
 from lightning_calc.inference.reasoner import Reasoner
-from lightning_calc.model.batch import Targets
-from lightning_calc.model.dual_decoder.network import Memory
+from lightning_calc.model.batch import Batch, Targets
 from lightning_calc.model.loss import log_likelihoods
-from lightning_calc.symbolic.answers import is_correct
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction
+from lightning_calc.training.building import evaluating
 from lightning_calc.training.module import CalcModule
 
 
@@ -66,8 +65,8 @@ class Reinforce(pl.Callback):
         if trainer.global_step >= module.cross_entropy_steps:
             module.objective, module.fixed_rate = partial(self._step, module), settings.lr
 
-    def _step(self, module: CalcModule, batch: list[Problem]) -> Tensor:
-        loss, rewards = policy_loss(module.reasoner, batch, self.settings)
+    def _step(self, module: CalcModule, batch: Batch) -> Tensor:
+        loss, rewards = policy_loss(module.reasoner, batch.problems, self.settings)
         logged = {"rl/loss": loss.item(), "rl/reward": sum(rewards.values()) / len(rewards)}
         module.log_dict(logged | {f"rl/reward_{d}": r for d, r in rewards.items()}, batch_size=len(batch))
         return loss
@@ -77,20 +76,20 @@ def policy_loss(
     reasoner: Reasoner, batch: list[Problem], settings: Reinforcement
 ) -> tuple[Tensor, dict[str, float]]:
     """The sum over the decoders of their losses, and each one's mean reward."""
-    network = reasoner.network
+    network, task = reasoner.network, reasoner.format.task
     memory = reasoner.read([problem.question for problem in batch])
     losses, mean_rewards = [], {}
-    for direction in network.shape.directions:
-        drawn = _draw(reasoner, direction, memory, settings)
-        right = [
-            [
-                is_correct(reasoner.candidate(problem.question, h, direction).answer, problem.answer)
-                for h in own
-            ]
-            for problem, own in zip(batch, drawn, strict=True)
+    for direction in network.directions:
+        drawn = _draw(reasoner, direction, memory, len(batch), settings)
+        candidates = [
+            [reasoner.candidate(p.question, h, direction) for h in own]
+            for p, own in zip(batch, drawn, strict=True)
         ]
-        rewards = torch.tensor(right, dtype=torch.float, device=network.device)  # [B, samples]
-        targets = Targets.pad([h.target for own in drawn for h in own], network.device)
+        earned = [
+            [task.reward(p, c.steps, c.answer) for c in own] for p, own in zip(batch, candidates, strict=True)
+        ]
+        rewards = torch.tensor(earned, dtype=torch.float, device=network.device)  # [B, samples]
+        targets = Targets.pad([h.target for own in drawn for h in own]).to(network.device)
         logits = network.decode(direction, targets.inputs, memory)
         advantages = rewards - rewards.mean(dim=1, keepdim=True)
         losses.append(-(advantages.flatten() * log_likelihoods(logits, targets)).mean())
@@ -99,20 +98,14 @@ def policy_loss(
 
 
 def _draw(
-    reasoner: Reasoner, direction: Direction, memory: Memory, settings: Reinforcement
+    reasoner: Reasoner, direction: Direction, memory: Any, questions: int, settings: Reinforcement
 ) -> list[list[Hypothesis]]:
     network, sample = reasoner.network, settings.source == "policy"
-    width, training = settings.samples if sample else settings.beam, network.training
-    found = search(
-        network.eval(),
-        direction,
-        memory,
-        reasoner.tool(direction),
-        width,
-        reasoner.decoding.max_tokens,
-        sample=sample,
-    )
-    network.train(training)
+    width, limit = settings.samples if sample else settings.beam, reasoner.decoding.max_tokens
+    with evaluating(network):
+        found = search(
+            network, direction, memory, questions, reasoner.tool(direction), width, limit, sample=sample
+        )
     torch.clear_autocast_cache()  # weights that were cast during the search would get no gradient
     if sample:
         return found

@@ -6,30 +6,48 @@ from pathlib import Path
 import datasets
 
 from lightning_calc.data import stored
-from lightning_calc.data.entries import Columns, Entry, read_entries
+from lightning_calc.data.entries import NO_SOLUTION, Columns, Entry, read_entries
 from lightning_calc.data.readers import read_deepmind
 from lightning_calc.data.splitting import split
 from lightning_calc.data.tables import SUFFIXES
-from lightning_calc.data.worked import NO_SOLUTION
 from lightning_calc.errors import InputError
+from lightning_calc.formats import SolutionFormat, choose_format
 from lightning_calc.text.problem import Problem
 from lightning_calc.training.processes import say
 
+VOCABULARY_SAMPLE = 20_000  # training problems from which a vocabulary is made
 _SHOWN = 3  # rows with a fault
 
 
-def open_splits(path: Path, columns: Columns, folds: int | None) -> dict[str, datasets.Dataset]:
+def open_splits(
+    path: Path, columns: Columns, folds: int | None, formats: Sequence[SolutionFormat]
+) -> dict[str, datasets.Dataset]:
     """`folds` is how many to make, if the data is a table that has none."""
     if stored.is_stored(path) or not (path.exists() or path.suffix.lower() in SUFFIXES):
         return stored.read(path)
-    entries = read_entries(path, columns)
-    _warn([entry for entry in entries if entry.fault], len(entries), path)
-    splits = split(entries, folds, path)
-    say(f"{path}: " + ", ".join(f"{len(problems):,} {name}" for name, problems in splits.items()))
-    return {name: stored.in_memory(problems) for name, problems in splits.items()}
+    return split_entries(read_entries(path, columns, formats=formats), folds, path)
 
 
-def read_test_files(names: Sequence[str], columns: Columns) -> dict[str, list[Problem]]:
+def split_entries(entries: Sequence[Entry], folds: int | None, name: object) -> dict[str, datasets.Dataset]:
+    _warn([entry for entry in entries if entry.fault], len(entries), name)
+    splits = split(entries, folds, name)
+    say(f"{name}: " + ", ".join(f"{len(problems):,} {key}" for key, problems in splits.items()))
+    return {key: stored.in_memory(problems) for key, problems in splits.items()}
+
+
+def training_format(formats: Sequence[SolutionFormat], problems: Sequence[Problem]) -> SolutionFormat:
+    """The one of a model's `formats` that its training problems are written in."""
+    format = choose_format(formats, problems)
+    if format not in formats:
+        raise InputError(
+            f"data with {format.column} cannot use this model's units; try --config own-{format.column}"
+        )
+    return format
+
+
+def read_test_files(
+    names: Sequence[str], columns: Columns, formats: Sequence[SolutionFormat]
+) -> dict[str, list[Problem]]:
     """Every row of each table or DeepMind file. A folder stands for the DeepMind files under it."""
     sets: dict[str, list[Problem]] = {}
     for path in (Path(name).expanduser().absolute() for name in names):
@@ -40,16 +58,17 @@ def read_test_files(names: Sequence[str], columns: Columns) -> dict[str, list[Pr
             if file.suffix == ".txt":
                 sets[name] = read_deepmind(file)
                 continue
-            entries = read_entries(file, columns)
+            entries = read_entries(file, columns, formats=formats)
             _warn([entry for entry in entries if entry.fault not in (None, NO_SOLUTION)], len(entries), file)
             sets[name] = [entry.problem for entry in entries]
     return sets
 
 
-def _warn(faulty: list[Entry], total: int, path: Path) -> None:
+def _warn(faulty: list[Entry], total: int, path: object) -> None:
     if faulty:
+        hint = f" `python -m data_gen check {path}` lists them all." if isinstance(path, Path) else ""
         say(
             f"warning: {len(faulty):,} of {total:,} rows have a fault. They are not trained on, and still "
-            f"count in validation and test. `python -m data_gen check {path}` lists them all.",
+            f"count in validation and test.{hint}",
             *(f"  {entry.place}: {entry.fault}" for entry in faulty[:_SHOWN]),
         )

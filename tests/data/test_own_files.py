@@ -5,17 +5,16 @@ from pathlib import Path
 
 import datasets
 import pytest
-from conftest import shared
+from conftest import shared, solution_format
 from hypothesis import given
 from hypothesis import strategies as st
 
 from data_gen.__main__ import main as data_gen
-from lightning_calc import files
+from lightning_calc import Problem, files
 from lightning_calc.data.entries import Columns, Entry, entries, read_entries
 from lightning_calc.data.readers import read_questions
 from lightning_calc.data.splitting import split
 from lightning_calc.data.tables import parse_table
-from lightning_calc.data.worked import parse_steps
 from lightning_calc.errors import InputError
 from lightning_calc.text.problem import Problem, Step
 
@@ -148,6 +147,9 @@ def test_what_a_csv_writer_saves_comes_back(questions, delimiter):
 
 
 def test_steps_as_lines_and_as_prose():
+    def parse_steps(text, answer):
+        return solution_format("prose").read(Problem("?", answer), text).steps
+
     assert parse_steps("Add them\n2 + 3 = 5\n#1/2=2.5", "2.5") == [
         Step("Add them"),
         Step("2 + 3", "5"),

@@ -2,17 +2,18 @@ from pathlib import Path
 
 import pytest
 import torch
-from conftest import json_lines, run
+from conftest import json_lines, ranking, run, solution_format
 from matplotlib.image import imread
 
 from data_gen.__main__ import main as data_gen
 from data_gen.stats import count
 from lightning_calc import Solver
 from lightning_calc.data import stored
-from lightning_calc.decoding.ranking import Candidate, Verdict
+from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.inference import storage
 from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.model.dual_decoder.attention import CrossAttention
+from lightning_calc.model.dual_decoder.kernels import plain_linear
 from lightning_calc.text.problem import Problem, Step
 from lightning_calc.tracking.callbacks import results_table
 from lightning_calc.training.metrics import Scores, judge
@@ -36,10 +37,11 @@ def test_top_lists_equivalent_solutions_first(capsys):
 def test_the_drawn_weights_are_those_that_attention_uses():
     torch.manual_seed(0)
     attention, x = CrossAttention(8, 2), torch.randn(1, 3, 8)
-    states, visible = torch.randn(1, 5, 8), torch.arange(5).view(1, 1, 1, 5) < 4
-    _, values = attention.project(states)
-    mixed = (attention.weights(x, states, visible) @ values).transpose(1, 2).flatten(2)
-    torch.testing.assert_close(attention.out(mixed), attention(x, states, visible))
+    states, mask = torch.randn(1, 5, 8), torch.arange(5).view(1, 1, 1, 5) < 4
+    context = attention.context(states, mask, record=[])
+    output = attention.bind(plain_linear)(x, context)
+    mixed = (context.record[0] @ context.values).transpose(1, 2).flatten(2)
+    torch.testing.assert_close(attention.out(mixed), output)
 
 
 @pytest.mark.parametrize("direction", ["l2r", "r2l"])
@@ -56,7 +58,11 @@ def test_explain_writes_a_picture_or_a_page(capsys):
     assert run("explain", "--model", "arithmetic", "--no-scope", "<script>1 + 2", "-o", "a.html") == 0
     page = Path("a.html").read_text()
     assert "&lt;script&gt;" in page and "<script" not in page and "copy head" in page
-    assert run("explain", QUESTION, "-o", "a.pdf") == run("explain", "Why?", "-o", "b.png") == 1
+    assert (
+        run("explain", QUESTION, "-o", "a.pdf")
+        == run("explain", "--model=probability", "Why?", "-o", "b.png")
+        == 1
+    )
     assert sorted(path.name for path in Path().iterdir()) == ["a.html", "a.png"]
 
 
@@ -74,7 +80,9 @@ def test_wrong_answers_are_sorted_by_their_first_wrong_step():
     gold = Problem("?", "1/3", [Step("a:2 b:1"), Step("2+1", "3"), Step("1/3", "1/3")])
 
     def judged(answer, *steps):
-        return judge("set", gold, Verdict([Candidate(list(steps), answer, "ok", 0.0, "l2r")]))
+        return judge(
+            "set", gold, ranking([Candidate(list(steps), answer, "ok", 0.0, "l2r")]), solution_format()
+        )
 
     rows = [
         judged("1/3", Step("b:1 a:2"), Step("1+2", "3"), Step("1/3", "1/3")),

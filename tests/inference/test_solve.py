@@ -1,15 +1,18 @@
+import io
 import json
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import torch
-from conftest import cases, json_lines, run, shared
+from conftest import ROOT, cases, json_lines, run, shared
 
 from lightning_calc import InputError, Solver
 from lightning_calc.data.readers import read_deepmind
+from lightning_calc.decoding.calibration import calibrated
 
 SEQUENCE = (
     "Calculate prob of sequence jppx when four letters picked without replacement from {x: 3, j: 1, p: 5}."
@@ -56,13 +59,14 @@ def test_text_marks_what_the_calculator_wrote(capsys):
         "  j:1+p:2+x:1 = [4]",
         "  j:P(1,1)*p:P(5,2)*x:P(3,1)/P(9,4) = [5/252]",
         "Answer: 5/252 (0.0198413), confidence 1.00; the calculator wrote what is in [ ]",
+        "Model: probability",
     ]
 
 
 @pytest.mark.parametrize("beam", [1, 3])
 def test_json_equals_python_and_keeps_failed_questions_in_order(solver, capsys, beam):
     questions = [SEQUENCE, " ", LEVEL_SET, "a" * 1001]
-    assert run("solve", "--json", "--beam", beam, *questions) == 0
+    assert run("solve", "--json", "--model=probability", "--beam", beam, *questions) == 0
     rows = json_lines(capsys.readouterr().out)
     assert rows == [solution.to_dict() for solution in solver.solve(questions, beam)]
     assert [row["question"] for row in rows] == questions
@@ -90,8 +94,56 @@ def test_export_is_self_contained(tiny_run):
     expected = Solver.load("own.ckpt").solve([SEQUENCE, LEVEL_SET])
     assert run("export", "own.ckpt", "model") == run("export", "own.ckpt", "model") == 0
     Path("own.ckpt").unlink()
-    assert sorted(path.name for path in Path("model").iterdir()) == ["model.json", "model.safetensors"]
-    assert Solver.load("model").solve([SEQUENCE, LEVEL_SET]) == expected
+    assert sorted(path.name for path in Path("model").iterdir()) == [
+        "README.md",
+        "model.json",
+        "model.safetensors",
+    ]
+    assert Solver.load("model").solve([SEQUENCE, LEVEL_SET]) == [replace(s, model="model") for s in expected]
+
+
+def test_the_model_card_tells_the_training_and_an_edited_one_is_kept(tiny_run):
+    assert run("export", tiny_run, "model") == 0
+    card = Path("model/README.md").read_text()
+    assert "| Recipe | `quickstart` |" in card and '"name": "probability"' in card
+    Path("model/README.md").write_text(card + "My notes")
+    assert run("export", tiny_run, "model") == 1
+    assert Path("model/README.md").read_text().endswith("My notes")
+
+
+def test_auto_gives_each_question_to_the_first_model_that_accepts_it():
+    found = Solver.load().solve(["What is 1 + (2 - -3)?", SEQUENCE])
+    assert [(s.model, s.answer) for s in found] == [("arithmetic", "6"), ("probability", "5/252")]
+
+
+def test_an_answer_under_the_threshold_is_withheld_and_its_steps_are_shown():
+    model = ROOT / "tests/fixtures/v1/characters/model"
+    [given], [withheld] = (Solver.load(model).solve("Add 7 and 9.", min_confidence=c) for c in (0, 1))
+    assert given.answer is not None
+    assert (withheld.answer, withheld.status, withheld.steps) == (None, "unsure", given.steps)
+
+
+def test_export_calibrates_on_a_runs_predictions():
+    rows = [
+        {"answer": "1", "confidence": (n + 1) / 101, "correct": n >= 50 or n % 5 == 0} for n in range(100)
+    ]
+    Path("run").mkdir()
+    Path("run/predictions.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    assert run("export", "arithmetic", "model", "--calibrate=run", "--half") == 0
+    stored = json.loads(Path("model/model.json").read_text())["decoding"]
+    chances = [calibrated(row["confidence"], *stored["calibration"]) for row in rows]
+    assert sum(chances) / 100 == pytest.approx(0.6, abs=0.01)
+    given = [row["correct"] for row, c in zip(rows, chances, strict=True) if c >= stored["min_confidence"]]
+    assert (len(given), sum(given)) == (56, 51)
+    assert Solver.load("model").solve("What is 1 + 2?")[0].answer == "3"
+
+
+def test_the_prompt_answers_line_by_line(monkeypatch, capsys):
+    typed = io.StringIO("What is 1 + 2?\n\nWhat is 5 - 7?\n")
+    typed.isatty = lambda: True
+    monkeypatch.setattr(sys, "stdin", typed)
+    assert run("solve", "--json") == 0
+    assert [row["answer"] for row in json_lines(capsys.readouterr().out)] == ["3", "-2"]
 
 
 def test_export_does_not_replace_other_files(tiny_run, capsys):
@@ -103,7 +155,7 @@ def test_export_does_not_replace_other_files(tiny_run, capsys):
 def test_bad_models_name_the_cause():
     assert run("export", "probability", "model") == 0
     description = json.loads(Path("model/model.json").read_text())
-    for change, message in [({"format_version": 2}, "upgrade"), ({"architecture": {"depth": 1}}, "damaged")]:
+    for change, message in [({"format_version": 3}, "upgrade"), ({"architecture": {"depth": 1}}, "damaged")]:
         Path("model/model.json").write_text(json.dumps(description | change))
         with pytest.raises(InputError, match=message):
             Solver.load("model")
@@ -126,5 +178,7 @@ def test_a_checkpoint_cannot_run_code():
 
 def test_solving_imports_no_training_library():
     heavy = "{'pytorch_lightning', 'wandb', 'datasets', 'transformers'}"
-    code = f"import sys, lightning_calc as c; c.Solver.load().solve('a'); print({heavy} & set(sys.modules))"
+    code = (
+        f"import sys, lightning_calc as c; c.Solver.load().solve('1 + 2'); print({heavy} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -3,33 +3,37 @@ from dataclasses import replace
 
 import pytest
 import torch
+from conftest import plain_tokenizer, ranking, solution_format
 
-from lightning_calc.decoding.ranking import Candidate, Verdict
+from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.decoding.search import search
 from lightning_calc.inference.reasoner import Decoding, Reasoner
 from lightning_calc.model.architecture import Architecture
+from lightning_calc.model.backbone import Backbone
 from lightning_calc.model.batch import Questions, Targets
-from lightning_calc.model.dual_decoder.cache import Stepper
 from lightning_calc.model.dual_decoder.network import Transformer
 from lightning_calc.model.loss import masked_cross_entropy
 from lightning_calc.symbolic.calculator import calculate
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.text.problem import Problem, Step
 from lightning_calc.text.targets import Target, encode_steps
-from lightning_calc.text.tokenizer import CALL, END, NEWLINE, START, Source, Tokenizer, Vocabulary
+from lightning_calc.text.tokenizer import CALL, END, NEWLINE, START, EncodedQuestion, Tokenizer
 
-CPU = torch.device("cpu")
 PLAIN = Architecture(width=16, heads=2, feedforward=32, encoder_layers=2, decoder_layers=2, dropout=0)
 FAST = replace(PLAIN, norm="pre", positions="rotary", word_positions=True, counting_head=True, pointer=True)
-VOCABULARY = Vocabulary(8, numbers=1)
+TOKENIZER = plain_tokenizer(8, numbers=1)
 A, B = 6, 7
-SOURCES = [Source([A, B, B], [0, 1, 1]), Source([B], [0]), Source([A] * 5, [0, 0, 1, 2, 3])]
+SOURCES = [
+    EncodedQuestion([A, B, B], [0, 1, 1]),
+    EncodedQuestion([B], [0]),
+    EncodedQuestion([A] * 5, [0, 0, 1, 2, 3]),
+]
 
 
 @pytest.fixture(params=[PLAIN, FAST, replace(PLAIN, copy_head=True)], ids=["plain", "fast", "copying"])
 def network(request):
     torch.manual_seed(1)
-    network = Transformer(request.param, VOCABULARY).eval()
+    network = Transformer(TOKENIZER, request.param).eval()
     for norm in (m for m in network.modules() if isinstance(m, torch.nn.LayerNorm)):
         norm.weight.data += 0.1 * torch.randn(16)  # so that one cannot stand in for another
     network.embedding.weight.data *= 0.3  # a flat distribution, so that beams are reordered
@@ -49,7 +53,7 @@ def tool(ids):
 
 
 def read(network, sources):
-    return network.encode(Questions.pad(sources, CPU))
+    return network.encode(Questions.pad(sources))
 
 
 def uncached(network, direction, source, ids):
@@ -61,7 +65,7 @@ def uncached(network, direction, source, ids):
 
 def score(network, direction, source, target):
     log_probs = uncached(network, direction, source, target.ids[:-1])
-    return sum(log_probs[i, t].item() for i, t in enumerate(target.ids) if target.chosen[i])
+    return sum(log_probs[i, t].item() for i, t in enumerate(target.ids) if target.loss_mask[i])
 
 
 def every_target(limit, ids=(), chosen=()):
@@ -85,22 +89,29 @@ def test_cached_equals_uncached(network, direction):
     ids = torch.tensor([[START, A, B, CALL, A, NEWLINE]] * 3)
     memory = read(network, SOURCES)
     whole = network.decode(direction, ids, memory)
-    stepper = Stepper(network, direction, memory, 1, 6)
-    stepwise = torch.stack([stepper.step(column) for column in ids.T], 1)
+    cache = network.start(direction, memory, 3, 1, 6)
+    stepwise = torch.stack([cache.step(column) for column in ids.T], 1)
     torch.testing.assert_close(stepwise, whole)
 
 
 @pytest.mark.parametrize("beam", [1, 3])
 def test_batched_equals_single(network, direction, beam):
-    together = search(network, direction, read(network, SOURCES), tool, beam, 10)
+    together = search(network, direction, read(network, SOURCES), 3, tool, beam, 10)
     for source, found in zip(SOURCES, together, strict=True):
-        [alone] = search(network, direction, read(network, [source]), tool, beam, 10)
+        [alone] = search(network, direction, read(network, [source]), 1, tool, beam, 10)
         assert [(h.target, h.status) for h in found] == [(h.target, h.status) for h in alone]
         assert [h.score for h in found] == pytest.approx([h.score for h in alone], abs=1e-4)
 
 
+def test_a_network_without_a_cache_finds_the_same(network, direction, monkeypatch):
+    cached = search(network, direction, read(network, SOURCES), 3, tool, 3, 10)
+    monkeypatch.setattr(Transformer, "start", Backbone.start)
+    recomputed = search(network, direction, read(network, SOURCES), 3, tool, 3, 10)
+    assert [[h.target for h in own] for own in recomputed] == [[h.target for h in own] for own in cached]
+
+
 def test_beam_of_one_equals_greedy(network, direction):
-    found = search(network, direction, read(network, SOURCES), lambda ids: [A, B], 1, 10)
+    found = search(network, direction, read(network, SOURCES), 3, lambda ids: [A, B], 1, 10)
     for source, [hypothesis] in zip(SOURCES, found, strict=True):
         ids = []
         while len(ids) < 10 and END not in ids:
@@ -111,7 +122,7 @@ def test_beam_of_one_equals_greedy(network, direction):
 
 def test_wide_beam_equals_exhaustive_search(network, direction):
     targets = list(every_target(4))
-    [found] = search(network, direction, read(network, SOURCES[:1]), tool, len(targets), 4)
+    [found] = search(network, direction, read(network, SOURCES[:1]), 1, tool, len(targets), 4)
     expected = {tuple(t.ids): score(network, direction, SOURCES[0], t) for t in targets}
     assert {tuple(h.target.ids): h.score for h in found} == pytest.approx(expected, abs=1e-4)
     assert [h.score for h in found] == sorted((h.score for h in found), reverse=True)
@@ -119,11 +130,11 @@ def test_wide_beam_equals_exhaustive_search(network, direction):
 
 
 def test_calls_survive_beam_reordering(network, direction):
-    found = search(network, direction, read(network, SOURCES), tool, 40, 8)
+    found = search(network, direction, read(network, SOURCES), 3, tool, 40, 8)
     calls = 0
     for source, hypotheses in zip(SOURCES, found, strict=True):
         for hypothesis in hypotheses:
-            ids, chosen = hypothesis.target.ids, hypothesis.target.chosen
+            ids, chosen = hypothesis.target.ids, hypothesis.target.loss_mask
             expected = [True] * len(ids)
             for end in (i + 1 for i, token in enumerate(ids[:-1]) if token == CALL):
                 result = tool(ids[:end])[: len(ids) - end]
@@ -138,13 +149,13 @@ def test_calls_survive_beam_reordering(network, direction):
 
 
 def test_without_a_calculator_no_call_is_written(network, direction):
-    found = search(network, direction, read(network, SOURCES), None, 20, 5)
+    found = search(network, direction, read(network, SOURCES), 3, None, 20, 5)
     assert all(CALL not in h.target.ids for h in itertools.chain(*found))
 
 
 def test_masked_positions_get_no_gradient():
     targets = Targets.pad(
-        [Target([A, CALL, B, NEWLINE, END], [True, True, False, False, True]), Target([END], [True])], CPU
+        [Target([A, CALL, B, NEWLINE, END], [True, True, False, False, True]), Target([END], [True])]
     )
     logits = torch.randn(2, 5, 8, requires_grad=True)
     masked_cross_entropy(logits, targets, smoothing=0.1).backward()
@@ -152,14 +163,17 @@ def test_masked_positions_get_no_gradient():
 
 
 def test_either_decoder_can_be_switched_off(direction):
-    names = Transformer(replace(PLAIN, decoders=direction), VOCABULARY).state_dict()
+    names = Transformer(TOKENIZER, replace(PLAIN, decoders=direction)).state_dict()
     assert {name.split(".")[1] for name in names if name.startswith("decoders")} == {direction}
 
 
 def test_a_counting_head_tells_counts_apart_where_softmax_cannot():
     def gap(shape):
         torch.manual_seed(0)
-        memory = read(Transformer(shape, VOCABULARY), [Source([A] * 2, [0] * 2), Source([A] * 5, [0] * 5)])
+        memory = read(
+            Transformer(TOKENIZER, shape),
+            [EncodedQuestion([A] * 2, [0] * 2), EncodedQuestion([A] * 5, [0] * 5)],
+        )
         return (memory.states[0, 0] - memory.states[1, 0]).abs().max()
 
     assert gap(replace(FAST, pointer=False, counting_head=False)) < 1e-4
@@ -168,15 +182,17 @@ def test_a_counting_head_tells_counts_apart_where_softmax_cannot():
 
 def test_with_a_pointer_only_the_values_know_which_number_is_there():
     torch.manual_seed(0)
-    memory = read(Transformer(FAST, Vocabulary(9, numbers=2)), [Source([A, n], [0, 1]) for n in (7, 8)])
+    memory = read(
+        Transformer(plain_tokenizer(9, numbers=2), FAST), [EncodedQuestion([A, n], [0, 1]) for n in (7, 8)]
+    )
     torch.testing.assert_close(memory.states[0], memory.states[1])
     assert not torch.allclose(memory.values[0], memory.values[1])
 
 
 def test_vote_takes_the_best_score():
-    verdict = Verdict([Candidate([], "1", "ok", -2.0, "l2r"), Candidate([], "2", "ok", -1.0, "r2l")])
-    assert (verdict.best().answer, verdict.best("l2r").answer) == ("2", "1")
-    assert verdict.confidence == pytest.approx(torch.e**-1 / 2)
+    found = ranking([Candidate([], "1", "ok", -2.0, "l2r"), Candidate([], "2", "ok", -1.0, "r2l")])
+    assert (found.best().answer, found.best("l2r").answer) == ("2", "1")
+    assert found.confidence == pytest.approx(torch.e**-1 / 2)
 
 
 def test_a_trained_network_gets_results_and_failures_from_the_calculator():
@@ -188,13 +204,13 @@ def test_a_trained_network_gets_results_and_failures_from_the_calculator():
     ]
     torch.manual_seed(0)
     tokenizer = Tokenizer.fit(problems, "characters")
-    network = Transformer(replace(FAST, width=32, pointer=False), tokenizer.vocabulary)
-    reasoner = Reasoner(network, tokenizer, Decoding(max_tokens=30))
+    network = Transformer(tokenizer, replace(FAST, width=32, pointer=False))
+    reasoner = Reasoner(network, solution_format(), Decoding(max_tokens=30))
     optimizer = torch.optim.Adam(network.parameters(), 0.01)
     for _, direction in itertools.product(range(80), ["l2r", "r2l"]):
-        targets = Targets.pad([encode_steps(tokenizer, p.steps, direction) for p in problems], CPU)
+        targets = Targets.pad([encode_steps(tokenizer, p.steps, direction) for p in problems])
         inputs = targets.inputs.clone()
-        results = ~targets.chosen[:, :-1] & (inputs[:, 1:] > NEWLINE)
+        results = ~targets.loss_mask[:, :-1] & (inputs[:, 1:] > NEWLINE)
         inputs[:, 1:][results] = torch.randint(NEWLINE + 1, len(tokenizer.tokens), (int(results.sum()),))
         logits = network.decode(direction, inputs, reasoner.read("abc"))
         optimizer.zero_grad()

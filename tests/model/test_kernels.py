@@ -1,12 +1,13 @@
 import pytest
 import torch
+from conftest import plain_tokenizer
 
 from lightning_calc.decoding.search import search
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.batch import Questions
 from lightning_calc.model.dual_decoder import kernels
 from lightning_calc.model.dual_decoder.network import Transformer
-from lightning_calc.text.tokenizer import Source, Vocabulary
+from lightning_calc.text.tokenizer import EncodedQuestion
 
 
 @pytest.fixture(autouse=True)
@@ -20,16 +21,16 @@ def seeded_and_with_threads_restored():
 @pytest.mark.parametrize(("length", "causal"), [(40, True), (30, False)])
 def test_attention_on_two_threads_equals_the_fused_kernel(monkeypatch, length, causal):
     inputs = [torch.randn(16, n, 4, 8).transpose(1, 2).requires_grad_() for n in (length, 40, 40)]
-    visible = (torch.arange(40) < torch.randint(1, 41, (16, 1)))[:, None, None]
+    mask = (torch.arange(40) < torch.randint(1, 41, (16, 1)))[:, None, None]
     upstream = torch.randn(16, 4, length, 8)
 
     def with_gradients(output):
         return output, *torch.autograd.grad(output, inputs, upstream)
 
-    fused = kernels.scaled_dot_product_attention(*inputs, None if causal else visible, is_causal=causal)
+    fused = kernels.scaled_dot_product_attention(*inputs, None if causal else mask, is_causal=causal)
     monkeypatch.delattr(kernels, "scaled_dot_product_attention")
     torch.set_num_threads(2)
-    unfused = kernels.attend(*inputs, None if causal else kernels.hiding(visible, inputs[0]))
+    unfused = kernels.attend(*inputs, None if causal else kernels.attention_bias(mask, inputs[0]))
     torch.testing.assert_close(with_gradients(unfused), with_gradients(fused))
 
 
@@ -44,13 +45,13 @@ def test_a_cut_product_equals_a_whole_one(threads, outputs, rows):
 
 def test_the_search_finds_the_same_on_one_thread_and_on_two():
     shape = Architecture(width=384, feedforward=384, encoder_layers=1, decoder_layers=1, decoders="l2r")
-    network = Transformer(shape, Vocabulary(30, 0)).eval()
-    sources = [Source(torch.randint(6, 30, (n,)).tolist(), list(range(n))) for n in range(30, 62, 2)]
+    network = Transformer(plain_tokenizer(30), shape).eval()
+    sources = [EncodedQuestion(torch.randint(6, 30, (n,)).tolist(), list(range(n))) for n in range(30, 62, 2)]
 
     def found(threads):
         torch.set_num_threads(threads)
-        memory = network.encode(Questions.pad(sources, network.device))
-        return [h for own in search(network, "l2r", memory, None, 10, 5) for h in own]
+        memory = network.encode(Questions.pad(sources))
+        return [h for own in search(network, "l2r", memory, len(sources), None, 10, 5) for h in own]
 
     one, two = found(1), found(2)
     assert [h.target for h in two] == [h.target for h in one]

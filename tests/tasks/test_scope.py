@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 from data_gen.arithmetic import Arithmetic
 from data_gen.probability import Probability
 from lightning_calc import Solver
-from lightning_calc.text.scope import Scope
+from lightning_calc.tasks.arithmetic import ArithmeticTask
+from lightning_calc.tasks.probability import ProbabilityTask
+from lightning_calc.text.tokenizer import Tokenizer
 
 PICKED = "Two letters picked without replacement from"
 
@@ -92,5 +94,5 @@ def test_the_check_can_be_switched_off(capsys):
 
 @given(st.lists(st.sampled_from([*PICKED.split(), *"{}:,a12²٣(-+)", "sequence", "picking"])) | st.text())
 def test_a_check_takes_any_text(words):
-    for scope in Scope("probability", 10, 40, 8), Scope("arithmetic", 50):
-        assert scope.fault(" ".join(words) + " France", known=())
+    for scope in ProbabilityTask(10, 40, 8), ArithmeticTask(50):
+        assert scope.refusal(" ".join(words) + " France", Tokenizer("words", []))

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from data_gen.probability import Probability
 from lightning_calc.text.problem import Step
-from lightning_calc.text.targets import decode_call, decode_steps, encode_steps
+from lightning_calc.text.targets import decode_call, decode_results, decode_steps, encode_steps
 from lightning_calc.text.tokenizer import CALL, UNKNOWN, Tokenizer
 
 _rng = Random(0)
@@ -47,7 +47,7 @@ def test_text_cannot_name_a_special_token():
 def test_right_to_left_keeps_lines_and_results_in_order():
     target = encode_steps(CHARACTERS, [Step("12+3", "15"), Step("15")], "r2l")
     assert "".join(tokens(CHARACTERS, target.ids)) == "3+21<call>15\n51\n<end>"
-    assert "".join("m" if chosen else "_" for chosen in target.chosen) == "mmmmm___mmmm"
+    assert "".join("m" if chosen else "_" for chosen in target.loss_mask) == "mmmmm___mmmm"
 
 
 _text = st.text("abP(),:+*/#0123456789", min_size=1, max_size=12)
@@ -64,5 +64,5 @@ def test_steps_and_calls_survive_encoding(steps, tokenizer, direction):
     calls = [step for step in steps if step.result]
     ends = [place + 1 for place, token in enumerate(ids) if token == CALL]
     for index, (call, end) in enumerate(zip(calls, ends, strict=True)):
-        earlier = tuple(step.result for step in calls[:index] if "#" in call.text)
-        assert decode_call(tokenizer, ids[:end], direction) == (call.text, earlier)
+        assert decode_call(tokenizer, ids[:end], direction) == call.text
+        assert decode_results(tokenizer, ids[:end]) == tuple(step.result for step in calls[:index])

@@ -3,7 +3,7 @@ import pytest
 from lightning_calc import InputError
 from lightning_calc.text.problem import Problem, Step
 from lightning_calc.training.garbling import Garbled
-from lightning_calc.training.loaders import EvaluationLoader, Share, TrainingLoader
+from lightning_calc.training.loaders import EvaluationLoader, Shard, TrainingLoader
 
 
 class Numbered:
@@ -19,7 +19,7 @@ def numbers(batches):
 
 
 def test_each_epoch_serves_every_problem_once_in_a_new_order():
-    loader = TrainingLoader(Numbered(), 2, 0, Share())
+    loader = TrainingLoader(Numbered(), 2, 0, Shard())
     first, second = list(loader), list(loader)
     assert len(first) == len(loader)
     assert sorted(numbers(first)) == sorted(numbers(second)) == list(range(205))
@@ -27,7 +27,7 @@ def test_each_epoch_serves_every_problem_once_in_a_new_order():
 
 
 def test_a_loader_carries_on_from_any_state():
-    loader = TrainingLoader(Numbered(), 2, 0, Share())
+    loader = TrainingLoader(Numbered(), 2, 0, Shard())
     batches = list(loader) + list(loader)
     for served in (1, 50, 51, 102, 103, 160):
         loader.load_state_dict({"served": served})
@@ -45,13 +45,13 @@ def test_garbling_changes_the_matches_in_a_quarter_of_the_questions_and_repeats_
 
 
 def test_processes_take_different_problems_and_equally_many_steps():
-    first, second = (list(TrainingLoader(Numbered(), 2, 0, Share(rank, 2))) for rank in (0, 1))
+    first, second = (list(TrainingLoader(Numbered(), 2, 0, Shard(rank, 2))) for rank in (0, 1))
     assert len(first) == len(second)
     assert len(set(numbers(first + second))) == 204
 
 
 def test_processes_evaluate_the_batches_of_one_process_in_turn():
-    alone = list(EvaluationLoader(Numbered(), 10, Share()))
-    turns = zip(*(EvaluationLoader(Numbered(), 10, Share(rank, 2)) for rank in (0, 1)), strict=True)
+    alone = list(EvaluationLoader(Numbered(), 10, Shard()))
+    turns = zip(*(EvaluationLoader(Numbered(), 10, Shard(rank, 2)) for rank in (0, 1)), strict=True)
     assert numbers(alone) == list(range(205))
     assert [batch for turn in turns for batch in turn] == [*alone, []]

@@ -8,10 +8,20 @@ from pathlib import Path
 import pytest
 import torch
 import yaml
-from conftest import QUIET, json_lines, metric_rows, run, same_weights, spy, wandb_records
+from conftest import (
+    QUIET,
+    json_lines,
+    metric_rows,
+    ranking,
+    run,
+    same_weights,
+    solution_format,
+    spy,
+    wandb_records,
+)
 
 from data_gen.__main__ import main as data_gen
-from lightning_calc.decoding.ranking import Candidate, Verdict
+from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.errors import InputError
 from lightning_calc.text.problem import Problem, Step
 from lightning_calc.tracking.loggers import wandb_mode
@@ -70,7 +80,9 @@ def test_scores_count_every_problem():
             Candidate([Step("1+1", "2")], left, status, -1.0, "l2r"),
             Candidate([], right, status, -2.0, "r2l"),
         ]
-        return judge("set", Problem("?", "2", [Step("1+1", "2")]), Verdict(candidates, "answer"))
+        return judge(
+            "set", Problem("?", "2", [Step("1+1", "2")]), ranking(candidates, "answer"), solution_format()
+        )
 
     scores = Scores(["l2r", "r2l"])
     scores.update([prediction("2", "3"), prediction("3", "2"), prediction(None, "2")])

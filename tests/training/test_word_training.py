@@ -3,16 +3,16 @@ import shutil
 from pathlib import Path
 from random import Random
 
+import numpy as np
 import pytest
 import torch
 import yaml
-from conftest import QUIET, json_lines, metric_rows, run, same_weights
+from conftest import QUIET, json_lines, metric_rows, ranking, run, same_weights, solution_format
 
 from data_gen.word_problems import WordProblems
 from lightning_calc import InputError, Solver
-from lightning_calc.decoding.ranking import Candidate, Verdict
+from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.decoding.search import search
-from lightning_calc.formats.equations.grammar import Grammar
 from lightning_calc.formats.equations.tokenizer import WordTokenizer
 from lightning_calc.inference.reasoner import Decoding, Reasoner
 from lightning_calc.model.architecture import Architecture
@@ -77,6 +77,7 @@ def test_crossval_learns_sums_up_and_carries_on(config, capsys):
 
     [solution] = Solver.load("runs/tiny/fold0").solve("Take 2.5 from 1,000.")
     assert (solution.steps, solution.answer) == (["x=1000-2.5"], "1995/2")
+    assert "no numbers" in Solver.load("runs/tiny/fold0").solve("Take some from others.")[0].reason
     assert run("crossval", "--config", config, "--model.optimization.lr", 0.1) == 1
     assert "other settings of model" in capsys.readouterr().err
 
@@ -100,8 +101,8 @@ def test_reinforce_raises_the_expected_reward_on_calculator_traces(source):
     torch.manual_seed(0)
     right, wrong = (Problem("a", "6", [Step(f"2{sign}3", result)]) for sign, result in ("*6", "+5"))
     tokenizer = Tokenizer.fit([right, wrong], "characters")
-    network = Transformer(Architecture(**SHAPE, dropout=0), tokenizer.vocabulary)
-    reasoner = Reasoner(network, tokenizer, Decoding(beam=4, max_tokens=8))
+    network = Transformer(tokenizer, Architecture(**SHAPE, dropout=0))
+    reasoner = Reasoner(network, solution_format(), Decoding(beam=4, max_tokens=8))
 
     def train(steps, rate, loss):
         optimizer = torch.optim.Adam(network.parameters(), rate)
@@ -111,10 +112,8 @@ def test_reinforce_raises_the_expected_reward_on_calculator_traces(source):
             optimizer.step()
 
     def chance(direction):
-        [verdict] = reasoner.solve(["a"])
-        return sum(
-            torch.e**c.score for c in verdict.candidates if (c.answer, c.direction) == ("6", direction)
-        )
+        [found] = reasoner.solve(["a"])
+        return sum(torch.e**c.score for c in found.candidates if (c.answer, c.direction) == ("6", direction))
 
     train(60, 0.01, lambda: sum(reasoner.cross_entropy([right, wrong, wrong]).values()))
     assert max(chance("l2r"), chance("r2l")) < 0.45
@@ -125,20 +124,20 @@ def test_reinforce_raises_the_expected_reward_on_calculator_traces(source):
 def untrained(pointer):
     torch.manual_seed(0)
     tokenizer = WordTokenizer.from_problems(list(problems(0, 4)), least=1)
-    network = Transformer(Architecture(**SHAPE, pointer=pointer), tokenizer.vocabulary).eval()
+    network = Transformer(tokenizer, Architecture(**SHAPE, pointer=pointer)).eval()
     network.embedding.weight.data *= 0.1
-    return Reasoner(network, tokenizer, Decoding())
+    return Reasoner(network, solution_format("templates"), Decoding())
 
 
 @pytest.mark.parametrize("direction", ["l2r", "r2l"])
 def test_the_grammar_allows_equations_and_nothing_else(direction):
     reasoner = untrained(pointer=True)
     tokenizer = reasoner.tokenizer
-    grammar = Grammar(tokenizer.tokens, direction, torch.device("cpu"))
+    grammar = reasoner.format.constraint(["?"], tokenizer, direction)
     ids = encode_steps(tokenizer, [Step("x=(N1+(y-2))^2;y/N2=100")], direction).ids
-    assert all(grammar(torch.tensor([ids[:i]], dtype=torch.long))[0, token] for i, token in enumerate(ids))
+    assert all(grammar(np.array([ids[:i]], dtype=int), None)[0, token] for i, token in enumerate(ids))
     memory = reasoner.read(["Add 1 and 2."])
-    [samples] = search(reasoner.network, direction, memory, None, 300, 40, grammar, sample=True)
+    [samples] = search(reasoner.network, direction, memory, 1, None, 300, 40, grammar, sample=True)
     lines = [decode_steps(tokenizer, h.target.ids, direction) for h in samples if h.status == "ok"]
     assert len(lines) > 20 and all(parse_system(line.text) for [line] in lines)
 
@@ -146,8 +145,8 @@ def test_the_grammar_allows_equations_and_nothing_else(direction):
 def test_samples_follow_the_policy_and_point_only_at_numbers_that_exist():
     reasoner = untrained(pointer=True)
     memory = reasoner.read(["Add 5 and -2."])
-    [samples] = search(reasoner.network, "l2r", memory, None, 4000, 1, sample=True)
-    [best] = search(reasoner.network, "l2r", memory, None, 1, 1)[0]
+    [samples] = search(reasoner.network, "l2r", memory, 1, None, 4000, 1, sample=True)
+    [best] = search(reasoner.network, "l2r", memory, 1, None, 1, 1)[0]
     assert sum(h.target == best.target for h in samples) / 4000 == pytest.approx(torch.e**best.score, rel=0.3)
     written = {reasoner.tokenizer.tokens[h.target.ids[0]] for h in samples}
     assert {token for token in written if token[0] in "NFM"} == {"N1", "M2"}
@@ -156,10 +155,10 @@ def test_samples_follow_the_policy_and_point_only_at_numbers_that_exist():
 def test_vote_by_answer_adds_up_equal_answers():
     scored = [(None, -0.1), ("-7/3", -1.0), ("1; 2", -1.5), ("2; 1", -1.6)]
     candidates = [Candidate([], answer, "ok", score, "l2r") for answer, score in scored]
-    assert Verdict(candidates, "score").best().answer is None
-    assert Verdict(candidates, "answer").best().answer == "1; 2"
-    assert Verdict(candidates[:3], "answer").best().answer == "-7/3"
-    assert Verdict(candidates[:3], "answer", plausibility=1).best().answer == "1; 2"
+    assert ranking(candidates, "score").best().answer is None
+    assert ranking(candidates, "answer").best().answer == "1; 2"
+    assert ranking(candidates[:3], "answer").best().answer == "-7/3"
+    assert ranking(candidates[:3], "answer", plausibility=1).best().answer == "1; 2"
 
 
 def glove_file(size):
@@ -220,6 +219,6 @@ def test_a_pretrained_encoder_is_tuned_and_exported_whole(config):
         == 0
     )
     for model in ("model", "more"):
-        short, long = Solver.load(model).solve(["Take 111 from 777.", "add " * 50])
+        short, long = Solver.load(model).solve(["Take 111 from 777.", "add 1 " * 25])
         assert (short.answer, long.status) == ("666", "refused")
         assert "limit is 38" in long.reason

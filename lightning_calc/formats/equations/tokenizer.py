@@ -9,7 +9,7 @@ from typing import Any
 from lightning_calc.formats.equations.slots import ANSWERS, CONSTANTS, HELPERS, KINDS, MAX_NUMBERS, SLOT, slot
 from lightning_calc.text.numbers import extract_numbers
 from lightning_calc.text.problem import Problem
-from lightning_calc.text.tokenizer import SPECIALS, UNKNOWN, Source, Tokenizer, Vocabulary
+from lightning_calc.text.tokenizer import SPECIALS, UNKNOWN, EncodedQuestion, Tokenizer, Vocabulary
 
 _SLOTS = [f"{kind}{index + 1}" for kind in KINDS for index in range(MAX_NUMBERS)]
 _TOKENS = [*SPECIALS, *"+-*/^()=;", *ANSWERS, *HELPERS, *CONSTANTS, *_SLOTS]
@@ -19,9 +19,9 @@ _OWN_WORDS = ["<pad>", "<unknown>", "<number>"]
 
 
 class WordTokenizer(Tokenizer):
-    """A question is read as `pieces`: our own words, or those of a pretrained encoder's tokenizer.
+    """A question is read as `subwords`: our own words, or those of a pretrained encoder's tokenizer.
 
-    Beside each piece stands a token, which is a slot where a number starts and unknown elsewhere.
+    Beside each subword stands a token, which is a slot where a number starts and unknown elsewhere.
     """
 
     def __init__(
@@ -57,32 +57,32 @@ class WordTokenizer(Tokenizer):
             "pretrained": self.pretrained,
         }
 
-    def encode_question(self, question: str) -> Source:
+    def encode_question(self, question: str) -> EncodedQuestion:
         numbers = extract_numbers(question)
         if self.pretrained:
             encoding = self._splitter.encode(question)
-            pieces, ends = encoding.ids, [end for _, end in encoding.offsets]
+            subwords, ends = encoding.ids, [end for _, end in encoding.offsets]
         else:
-            pieces, ends, done = [], [], 0
+            subwords, ends, done = [], [], 0
             for start, end in [*((n.start, n.end) for n in numbers), (len(question), None)]:
                 words = _WORD.findall(question[done:start].lower())
-                pieces += [self._word_ids.get(word, UNKNOWN) for word in words]
+                subwords += [self._word_ids.get(word, UNKNOWN) for word in words]
                 ends += [start] * len(words)
                 if end is not None:
-                    pieces.append(_OWN_WORDS.index("<number>"))
+                    subwords.append(_OWN_WORDS.index("<number>"))
                     ends.append(done := end)
-        ids = [UNKNOWN] * len(pieces)
+        ids = [UNKNOWN] * len(subwords)
         for index, number in enumerate(numbers[:MAX_NUMBERS]):
             if (place := next((i for i, end in enumerate(ends) if end > number.start), None)) is not None:
                 ids[place] = self._ids[slot(index, number.value)]
-        return Source(ids, list(range(len(ids))), pieces)
+        return EncodedQuestion(ids, list(range(len(ids))), subwords)
 
     def labels(self, question: str) -> list[str]:
-        source = self.encode_question(question)
+        encoded = self.encode_question(question)
         word = self._splitter.id_to_token if self.pretrained else self.words.__getitem__
         return [
-            str(word(piece)) + ("" if token == UNKNOWN else f" {self.tokens[token]}")
-            for piece, token in zip(source.pieces or [], source.ids, strict=True)
+            str(word(subword)) + ("" if token == UNKNOWN else f" {self.tokens[token]}")
+            for subword, token in zip(encoded.subwords or [], encoded.ids, strict=True)
         ]
 
     def encode_line(self, text: str) -> list[int]:

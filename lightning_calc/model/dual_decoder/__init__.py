@@ -1,1 +1,1 @@
-""
+"""The transformer of Meng and Rumshisky: one encoder, and a decoder for each direction of writing."""

@@ -9,6 +9,12 @@ from torch import Tensor
 from lightning_calc.errors import InputError
 
 
+def start_from_glove(file: str, words: Sequence[str], table: Tensor) -> None:
+    if not (path := Path(file).expanduser()).is_file():
+        raise InputError(f"{path}: no such file; put GloVe there, or pass --model.glove PATH or null")
+    print(f"GloVe has {load_glove(path, words, table):,} of the {len(words):,} words")
+
+
 @torch.no_grad()
 def load_glove(path: Path, words: Sequence[str], table: Tensor) -> int:
     """Fills the rows of `table` whose lower-case `words` the file has, and returns how many.

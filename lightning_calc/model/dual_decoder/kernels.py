@@ -6,14 +6,17 @@ from collections.abc import Callable
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import scaled_dot_product_attention
+from torch.nn.functional import linear, scaled_dot_product_attention
+
+# Turns a weight into the function that multiplies by it.
+Linear = Callable[[Tensor], Callable[[Tensor], Tensor]]
 
 _FEWEST_SCORES, _MOST_SCORES = 2**16, 2**22
 _FEWEST_WEIGHTS, _MOST_ROWS = 2**17, 256
 
 
 def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -> Tensor:
-    """[B, heads, T, size], for a `bias` from `hiding`. Without one, attention is causal.
+    """[B, heads, T, size], for a `bias` from `attention_bias`. Without one, attention is causal.
 
     The fused kernel makes a BLAS call for each head, and with short rows its threads hold each other up.
     """
@@ -29,9 +32,17 @@ def attend(queries: Tensor, keys: Tensor, values: Tensor, bias: Tensor | None) -
     return scores.softmax(-1).bmm(values.flatten(0, 1)).unflatten(0, (batch, heads))
 
 
-def hiding(visible: Tensor, like: Tensor) -> Tensor:
-    """What to add to attention's scores, so that it sees only the `visible` places."""
-    return like.new_zeros(visible.shape).masked_fill(~visible, -torch.inf)
+def attention_bias(mask: Tensor, like: Tensor) -> Tensor:
+    """What to add to attention's scores, so that it sees only the places where `mask` is true."""
+    return like.new_zeros(mask.shape).masked_fill(~mask, -torch.inf)
+
+
+def plain_linear(weight: Tensor) -> Callable[[Tensor], Tensor]:
+    return lambda x: linear(x, weight)
+
+
+def decoding_linear(rows: int, dtype: torch.dtype) -> Linear:
+    return lambda weight: multiplier(weight.to(dtype), rows)
 
 
 def multiplier(weight: Tensor, rows: int) -> Callable[[Tensor], Tensor]:

@@ -1,23 +1,31 @@
 """One encoder, shared by a left-to-right and a right-to-left decoder."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import cast
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, Self, cast
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear
 
+from lightning_calc.formats.equations.tokenizer import WordTokenizer, tokenizer_from_dict
 from lightning_calc.model.architecture import Architecture
+from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Questions
-from lightning_calc.model.dual_decoder.attention import CrossAttention, SelfAttention
+from lightning_calc.model.dual_decoder.attention import Context
+from lightning_calc.model.dual_decoder.cache import KeyValueCache
 from lightning_calc.model.dual_decoder.copying import CopyHead
+from lightning_calc.model.dual_decoder.glove import start_from_glove
+from lightning_calc.model.dual_decoder.inspection import attention_views
 from lightning_calc.model.dual_decoder.kernels import keep_freed_memory
+from lightning_calc.model.dual_decoder.layers import DecoderLayer, EncoderLayer, final_norm
 from lightning_calc.model.dual_decoder.numbers import CountingHead, Pointer, ValueReader
 from lightning_calc.model.dual_decoder.positions import rotations, sinusoids
-from lightning_calc.model.dual_decoder.words import Pretrained, WordVectors
-from lightning_calc.text.targets import Direction
-from lightning_calc.text.tokenizer import PAD, Vocabulary
+from lightning_calc.model.dual_decoder.words import Pretrained, WordVectors, download_encoder, rebuild_encoder
+from lightning_calc.text.problem import Problem
+from lightning_calc.text.targets import Direction, Target
+from lightning_calc.text.tokenizer import PAD, Tokenizer
 
 
 @dataclass
@@ -25,152 +33,159 @@ class Memory:
     """The encoded questions."""
 
     states: Tensor  # [B, S, width]
-    visible: Tensor  # [B, 1, 1, S], false at padding
+    mask: Tensor  # [B, 1, 1, S], false at padding
     tokens: Tensor  # [B, S, width]: the encoder's input
     values: Tensor | None = None  # [B, S, numbers]: what a pointer writes when it points at a token
+    record: list[Tensor] | None = None  # if given, it receives each layer's attention weights
 
     def __post_init__(self) -> None:
         if self.values is not None:  # [B, 1, S], true at padding and at tokens that stand for no number
-            self.unpointable = ~(self.visible[:, 0] & (self.values.detach().amax(-1) > 0)[:, None])
+            self.unpointable = ~(self.mask[:, 0] & (self.values.detach().amax(-1) > 0)[:, None])
 
     def select(self, questions: Tensor) -> "Memory":
         values = None if self.values is None else self.values[questions]
-        return Memory(self.states[questions], self.visible[questions], self.tokens[questions], values)
-
-
-class Residual(nn.Module):
-    def __init__(self, shape: Architecture) -> None:
-        super().__init__()
-        self.pre_norm = shape.norm == "pre"
-        self.norm = nn.LayerNorm(shape.width)
-        self.dropout = nn.Dropout(shape.dropout)
-
-    def forward(self, x: Tensor, layer: Callable[..., Tensor], *args: object) -> Tensor:
-        if self.pre_norm:
-            return x + self.dropout(layer(self.norm(x), *args))
-        return self.norm(x + self.dropout(layer(x, *args)))
-
-
-class FeedForward(nn.Module):
-    def __init__(self, shape: Architecture) -> None:
-        super().__init__()
-        self.up = nn.Linear(shape.width, shape.feedforward, bias=False)
-        self.out = nn.Linear(shape.feedforward, shape.width, bias=False)
-
-    def forward(self, x: Tensor) -> Tensor:
-        return self.out(self.up(x).relu_())
-
-
-class EncoderLayer(nn.Module):
-    def __init__(self, shape: Architecture) -> None:
-        super().__init__()
-        self.attention = SelfAttention(shape.width, shape.heads)
-        self.feedforward = FeedForward(shape)
-        self.residuals = nn.ModuleList(Residual(shape) for _ in range(2))
-
-    def forward(self, x: Tensor, rotation: Tensor | None, visible: Tensor) -> Tensor:
-        first, second = self.residuals
-        return second(first(x, self.attention, rotation, visible), self.feedforward)
-
-
-class DecoderLayer(nn.Module):
-    def __init__(self, shape: Architecture) -> None:
-        super().__init__()
-        self.attention = SelfAttention(shape.width, shape.heads)
-        self.cross_attention = CrossAttention(shape.width, shape.heads)
-        self.feedforward = FeedForward(shape)
-        self.residuals = nn.ModuleList(Residual(shape) for _ in range(3))
-
-    def forward(self, x: Tensor, rotation: Tensor | None, memory: Memory) -> Tensor:
-        first, second, third = self.residuals
-        x = second(first(x, self.attention, rotation), self.cross_attention, memory.states, memory.visible)
-        return third(x, self.feedforward)
+        return Memory(self.states[questions], self.mask[questions], self.tokens[questions], values)
 
 
 class Encoder(nn.Module):
-    def __init__(self, shape: Architecture) -> None:
+    def __init__(self, architecture: Architecture) -> None:
         super().__init__()
-        self.layers = nn.ModuleList(EncoderLayer(shape) for _ in range(shape.encoder_layers))
-        self.norm = _final_norm(shape)
+        self.layers = nn.ModuleList(EncoderLayer(architecture) for _ in range(architecture.encoder_layers))
+        self.norm = final_norm(architecture)
 
-    def forward(self, x: Tensor, rotation: Tensor | None, visible: Tensor) -> Tensor:
+    def forward(self, x: Tensor, rotation: Tensor | None, mask: Tensor) -> Tensor:
         for layer in self.layers:
-            x = layer(x, rotation, visible)
+            x = layer(x, rotation, mask)
         return self.norm(x)
 
 
 class Decoder(nn.Module):
-    def __init__(self, shape: Architecture, direction: Direction) -> None:
+    def __init__(self, architecture: Architecture, direction: Direction) -> None:
         super().__init__()
-        self.copier = CopyHead(shape.width, direction) if shape.copy_head else None
-        self.layers = nn.ModuleList(DecoderLayer(shape) for _ in range(shape.decoder_layers))
-        self.pointer = Pointer(shape.width) if shape.pointer else None
-        self.norm = _final_norm(shape)
+        self.copier = CopyHead(architecture.width, direction) if architecture.copy_head else None
+        self.layers = nn.ModuleList(DecoderLayer(architecture) for _ in range(architecture.decoder_layers))
+        self.pointer = Pointer(architecture.width) if architecture.pointer else None
+        self.norm = final_norm(architecture)
+
+    @property
+    def stack(self) -> list[DecoderLayer]:
+        return cast(list[DecoderLayer], self.layers)
+
+    def contexts(self, memory: Memory) -> list[Context]:
+        return [
+            layer.cross_attention.context(memory.states, memory.mask, memory.record) for layer in self.stack
+        ]
 
     def forward(self, x: Tensor, rotation: Tensor | None, memory: Memory) -> Tensor:
-        for layer in self.layers:
-            x = layer(x, rotation, memory)
+        for layer, context in zip(self.layers, self.contexts(memory), strict=True):
+            x = layer(x, rotation, context)
         return self.norm(x)
 
 
-def _final_norm(shape: Architecture) -> nn.Module:
-    return nn.LayerNorm(shape.width) if shape.norm == "pre" else nn.Identity()
-
-
-class Transformer(nn.Module):
+class Transformer(Backbone):
     def __init__(
-        self, shape: Architecture, vocabulary: Vocabulary, pretrained: nn.Module | None = None
+        self, tokenizer: Tokenizer, architecture: Architecture, pretrained: nn.Module | None = None
     ) -> None:
-        super().__init__()
+        super().__init__(tokenizer)
         keep_freed_memory()
-        self.shape, self.slots_of_a_kind = shape, vocabulary.slots_of_a_kind
-        self.written = vocabulary.size - vocabulary.numbers * shape.pointer  # tokens that are not pointed at
-        self.embedding = nn.Embedding(vocabulary.size, shape.width)  # also the decoders' output layer
-        self.dropout = nn.Dropout(shape.dropout)
-        self.counter = CountingHead(shape.width, vocabulary.size) if shape.counting_head else None
-        self.reader = ValueReader(shape.width) if shape.pointer and not self.slots_of_a_kind else None
-        self.encoder = Encoder(shape)
-        self.decoders = nn.ModuleDict({d: Decoder(shape, d) for d in shape.directions})
-        nn.init.normal_(self.embedding.weight, std=shape.width**-0.5)
+        vocabulary = tokenizer.vocabulary
+        self.architecture, self.directions = architecture, architecture.directions
+        self.slots_of_a_kind = vocabulary.slots_of_a_kind
+        # The tokens from this one on are numbers, which a pointer writes by pointing at the question.
+        self.first_number = vocabulary.size - vocabulary.numbers * architecture.pointer
+        self.embedding = nn.Embedding(vocabulary.size, architecture.width)  # also the decoders' output layer
+        self.dropout = nn.Dropout(architecture.dropout)
+        self.counter = (
+            CountingHead(architecture.width, vocabulary.size) if architecture.counting_head else None
+        )
+        self.reader = (
+            ValueReader(architecture.width) if architecture.pointer and not self.slots_of_a_kind else None
+        )
+        self.encoder = Encoder(architecture)
+        self.decoders = nn.ModuleDict({d: Decoder(architecture, d) for d in architecture.directions})
+        nn.init.normal_(self.embedding.weight, std=architecture.width**-0.5)
         for name, module in self.named_modules():
             if isinstance(module, nn.Linear):
                 nn.init.xavier_uniform_(module.weight)
-                if shape.zero_init and name.endswith(".out"):
+                if architecture.zero_init and name.endswith(".out"):
                     nn.init.zeros_(module.weight)
         self.words: nn.Module | None = None
         if pretrained:
-            self.words = Pretrained(pretrained, shape.width, shape.frozen_layers)
+            self.words = Pretrained(pretrained, architecture.width, architecture.frozen_layers)
         elif vocabulary.words:
-            self.words = WordVectors(vocabulary.words, shape.word_vectors or shape.width, shape.width)
+            self.words = WordVectors(
+                vocabulary.words, architecture.word_vectors or architecture.width, architecture.width
+            )
+
+    @classmethod
+    def create(cls, problems: Sequence[Problem], settings: NetworkSettings, **options: Any) -> Self:
+        architecture = settings.architecture
+        if settings.units != "word_problems":
+            tokenizer = Tokenizer.fit(problems, settings.units, joined_signs=not architecture.copy_head)
+            return cls(tokenizer, architecture, **options)
+        if architecture.pretrained:
+            encoder, splitter = download_encoder(architecture.pretrained)
+            return cls(WordTokenizer(pretrained=splitter), architecture, encoder, **options)
+        # Without GloVe, a word of one problem could only serve to memorise that problem.
+        tokenizer = WordTokenizer.from_problems(problems, least=1 if settings.glove else 2)
+        network = cls(tokenizer, architecture, **options)
+        if settings.glove:
+            start_from_glove(settings.glove, tokenizer.words, cast(WordVectors, network.words).table.weight)
+        return network
+
+    @classmethod
+    def restore(cls, description: Mapping[str, Any], **options: Any) -> Self:
+        encoder = rebuild_encoder(description["encoder"]) if description.get("encoder") else None
+        architecture = Architecture(**description["architecture"])
+        return cls(tokenizer_from_dict(description["tokenizer"]), architecture, encoder, **options)
+
+    def describe(self) -> dict[str, Any]:
+        config = self.words.encoder.config if isinstance(self.words, Pretrained) else None
+        encoder = config and json.loads(config.to_json_string(use_diff=False))
+        return {"architecture": asdict(self.architecture), "encoder": encoder, **super().describe()}
+
+    def fault(self, question: str) -> str | None:
+        if isinstance(self.words, Pretrained):
+            length, limit = len(self.tokenizer.encode_question(question).ids), self.words.max_subwords
+            if length > limit:
+                return f"the question has {length} word pieces; the encoder's limit is {limit}"
+        return None
+
+    def pretrained_parameters(self) -> Iterable[nn.Parameter]:
+        return self.words.encoder.parameters() if isinstance(self.words, Pretrained) else ()
+
+    def attention(self, direction: Direction, target: Target, questions: Questions) -> dict[str, Tensor]:
+        return attention_views(self, direction, target, questions)
+
+    def start(
+        self, direction: Direction, memory: Memory, questions: int, width: int, capacity: int
+    ) -> KeyValueCache:
+        return KeyValueCache(self, direction, memory, questions * width, capacity)
 
     @property
     def device(self) -> torch.device:
         return self.embedding.weight.device
 
     def encode(self, questions: Questions) -> Memory:
-        ids, words, visible = questions.ids, questions.words, questions.ids != PAD
+        ids, words, mask = questions.ids, questions.words, questions.ids != PAD
         in_order = torch.arange(ids.size(1), device=ids.device)[None]
-        x, values = self._vectors(self._disguised(ids)), None
-        counts = self.counter(ids, words, visible) if self.counter else 0
+        x, values = self._vectors(self._anonymized(ids)), None
+        counts = self.counter(ids, words, mask) if self.counter else 0
         if self.words:
-            x = x + self.words(questions.pieces, visible)
+            x = x + self.words(questions.subwords, mask)
         if self.reader:
-            values = self.reader(self._vectors(ids) + counts, self.embedding.weight[self.written :])
-        elif self.shape.pointer:
+            values = self.reader(self._vectors(ids) + counts, self.embedding.weight[self.first_number :])
+        elif self.architecture.pointer:
             values = self._slots(ids)
         else:
             x = x + counts
-        x, rotation = self._placed(x, words if self.shape.word_positions else in_order)
-        visible = visible[:, None, None]
-        return Memory(self.encoder(x, rotation, visible), visible, x, values)
+        x, rotation = self._with_positions(x, words if self.architecture.word_positions else in_order)
+        mask = mask[:, None, None]
+        return Memory(self.encoder(x, rotation, mask), mask, x, values)
 
     def decode(self, direction: Direction, ids: Tensor, memory: Memory) -> Tensor:
-        """Logits [rows, T, vocabulary] for the token after each of `ids` [rows, T].
-
-        A question may have several consecutive rows. `Stepper` gives the same a token at a time.
-        """
         positions = torch.arange(ids.size(1), device=ids.device)
-        x, rotation = self._placed(self.inputs(direction, ids, memory, positions), positions)
+        x, rotation = self._with_positions(self.inputs(direction, ids, memory, positions), positions)
         return self.logits(direction, self.decoder(direction)(x, rotation, memory), memory)
 
     def decoder(self, direction: Direction) -> Decoder:
@@ -178,44 +193,44 @@ class Transformer(nn.Module):
 
     def inputs(self, direction: Direction, ids: Tensor, memory: Memory, positions: Tensor) -> Tensor:
         """[rows, T] -> [rows, T, width]"""
-        x = self._vectors(self._disguised(ids))
+        x = self._vectors(self._anonymized(ids))
         if self.slots_of_a_kind and memory.values is not None:  # a slot is read as the place that it names
             places = self._slots(ids).view(len(memory.states), -1, memory.values.size(-1)) @ memory.values.mT
             x = x + (places @ memory.states).view(x.shape)
-        if self.shape.copy_head and (copier := self.decoder(direction).copier):
-            shown = copier(memory.tokens, memory.visible, positions)
+        if self.architecture.copy_head and (copier := self.decoder(direction).copier):
+            shown = copier(memory.tokens, memory.mask, positions)
             x = x + shown.repeat_interleave(len(x) // len(shown), dim=0)
         return x
 
     def logits(self, direction: Direction, x: Tensor, memory: Memory) -> Tensor:
         """[rows, ..., width] -> [rows, ..., vocabulary]"""
-        logits = linear(x, self.embedding.weight[: self.written])
-        if self.shape.pointer and (pointer := self.decoder(direction).pointer):
+        logits = linear(x, self.embedding.weight[: self.first_number])
+        if self.architecture.pointer and (pointer := self.decoder(direction).pointer):
             return torch.cat([logits, pointer(x, memory.states, memory.unpointable, memory.values)], dim=-1)
         return logits
 
-    def places(self, positions: Tensor) -> tuple[Tensor | None, Tensor | None]:
+    def position_codes(self, positions: Tensor) -> tuple[Tensor | None, Tensor | None]:
         """Either what is added to the vectors at `positions`, or the rotation for self-attention."""
-        if self.shape.positions == "rotary":
-            return None, rotations(positions, self.shape.width // self.shape.heads)
-        return sinusoids(positions, self.shape.width), None
+        if self.architecture.positions == "rotary":
+            return None, rotations(positions, self.architecture.width // self.architecture.heads)
+        return sinusoids(positions, self.architecture.width).to(self.embedding.weight.dtype), None
 
     def _vectors(self, ids: Tensor) -> Tensor:
-        return self.embedding(ids) * self.shape.width**0.5
+        return self.embedding(ids) * self.architecture.width**0.5
 
-    def _disguised(self, ids: Tensor) -> Tensor:
+    def _anonymized(self, ids: Tensor) -> Tensor:
         """With a pointer, every number looks like the first, and every slot like the first of its kind."""
-        if not self.shape.pointer:
+        if not self.architecture.pointer:
             return ids
         if not self.slots_of_a_kind:
-            return ids.clamp(max=self.written)
-        return ids - (ids - self.written).clamp(min=0) % self.slots_of_a_kind
+            return ids.clamp(max=self.first_number)
+        return ids - (ids - self.first_number).clamp(min=0) % self.slots_of_a_kind
 
     def _slots(self, ids: Tensor) -> Tensor:
         """One-hot over the slots; all zero for other tokens."""
-        slots = torch.arange(self.written, self.embedding.num_embeddings, device=ids.device)
-        return (ids[..., None] == slots).float()
+        slots = torch.arange(self.first_number, self.embedding.num_embeddings, device=ids.device)
+        return (ids[..., None] == slots).to(self.embedding.weight.dtype)
 
-    def _placed(self, x: Tensor, positions: Tensor) -> tuple[Tensor, Tensor | None]:
-        offsets, rotation = self.places(positions)
+    def _with_positions(self, x: Tensor, positions: Tensor) -> tuple[Tensor, Tensor | None]:
+        offsets, rotation = self.position_codes(positions)
         return self.dropout(x if offsets is None else x + offsets), rotation

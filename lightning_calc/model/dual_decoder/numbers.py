@@ -20,13 +20,13 @@ class CountingHead(nn.Module):
         self.sharpness = nn.Parameter(torch.tensor(40.0))
         self.threshold = nn.Parameter(torch.tensor(30.0))
 
-    def forward(self, ids: Tensor, words: Tensor, visible: Tensor) -> Tensor:
+    def forward(self, ids: Tensor, words: Tensor, mask: Tensor) -> Tensor:
         """[B, S] -> [B, S, width]"""
         with torch.autocast(ids.device.type, enabled=False):  # bfloat16 would blur the count
             keys = normalize(self.keys(ids).float(), dim=-1)
-            gates = torch.sigmoid(self.sharpness * (keys @ keys.mT) - self.threshold)
-            same_word = (words[:, :, None] == words[:, None]) & visible[:, None]
-            return sinusoids((gates * same_word).sum(-1), keys.size(-1))
+            gates = torch.sigmoid(self.sharpness.float() * (keys @ keys.mT) - self.threshold.float())
+            same_word = (words[:, :, None] == words[:, None]) & mask[:, None]
+            return sinusoids((gates * same_word).sum(-1), keys.size(-1)).type_as(self.keys.weight)
 
 
 class ValueReader(nn.Module):
@@ -62,5 +62,5 @@ class Pointer(nn.Module):
         """[rows, T, width] -> logits [rows, T, numbers]"""
         scores = self.scores(x, states, unpointable)
         peak = scores.amax(-1, keepdim=True).detach()
-        logits = ((scores - peak).exp().bmm(values).float() + 1e-12).log() + peak
+        logits = ((scores - peak).exp().bmm(values.float()).float() + 1e-12).log() + peak
         return logits.view(*x.shape[:-1], -1)

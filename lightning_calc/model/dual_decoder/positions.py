@@ -8,15 +8,15 @@ _ROTARY_BASE = 100.0  # sequences are about a hundred tokens long
 
 def sinusoids(positions: Tensor, width: int) -> Tensor:
     """[..., T] -> [..., T, width]"""
-    exponents = torch.arange(0, width, 2, device=positions.device) / width
+    exponents = torch.arange(0, width, 2, device=positions.device, dtype=torch.float32) / width
     angles = positions[..., None] * 10_000.0**-exponents
     return torch.stack([angles.sin(), angles.cos()], dim=-1).flatten(-2)
 
 
 def rotations(positions: Tensor, head_size: int) -> Tensor:
     """[..., T] -> complex [..., T, 1, head_size / 2]. Half of each head stays still, to match content."""
-    share = torch.arange(head_size // 2, device=positions.device) / (head_size / 4)
-    angles = positions[..., None, None] * torch.where(share < 1, _ROTARY_BASE**-share, 0.0)
+    share = torch.arange(head_size // 2, device=positions.device, dtype=torch.float32) / (head_size / 4)
+    angles = positions[..., None, None] * (_ROTARY_BASE**-share * (share < 1))
     return torch.polar(torch.ones_like(angles), angles)
 
 

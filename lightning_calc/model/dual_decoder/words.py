@@ -1,11 +1,11 @@
 """The first stage of a word problem's encoder: word vectors, or a pretrained Hugging Face encoder."""
 
-from types import ModuleType
 from typing import Any
 
 from torch import Tensor, nn
 
 from lightning_calc.errors import InputError
+from lightning_calc.model.hugging_face import import_transformers
 
 
 class WordVectors(nn.Module):
@@ -14,8 +14,8 @@ class WordVectors(nn.Module):
         self.table = nn.Embedding(words, size)
         self.project = nn.Linear(size, width) if size != width else nn.Identity()
 
-    def forward(self, pieces: Tensor, visible: Tensor) -> Tensor:
-        return self.project(self.table(pieces))
+    def forward(self, subwords: Tensor, mask: Tensor) -> Tensor:
+        return self.project(self.table(subwords))
 
 
 class Pretrained(nn.Module):
@@ -27,7 +27,7 @@ class Pretrained(nn.Module):
                 module.p = 0.0  # dropout on attention weights would rule out the fused kernel
         self.project = nn.Linear(encoder.config.hidden_size, width)
         self.norm = nn.LayerNorm(width)
-        # Most pieces occur too rarely to tune, and no loss reaches the pooler.
+        # Most subwords occur too rarely to tune, and no loss reaches the pooler.
         for unused in filter(None, (encoder.get_input_embeddings(), getattr(encoder, "pooler", None))):
             unused.requires_grad_(False)
         if frozen_layers:
@@ -35,18 +35,18 @@ class Pretrained(nn.Module):
             nn.ModuleList([encoder.embeddings, *layers[:frozen_layers]]).requires_grad_(False)
 
     @property
-    def max_pieces(self) -> int:
+    def max_subwords(self) -> int:
         return getattr(self.encoder.config, "max_position_embeddings", 512) - 2  # RoBERTa reserves two
 
-    def forward(self, pieces: Tensor, visible: Tensor) -> Tensor:
+    def forward(self, subwords: Tensor, mask: Tensor) -> Tensor:
         return self.norm(
-            self.project(self.encoder(input_ids=pieces, attention_mask=visible).last_hidden_state)
+            self.project(self.encoder(input_ids=subwords, attention_mask=mask).last_hidden_state)
         )
 
 
 def download_encoder(name: str) -> tuple[nn.Module, str]:
     """The encoder with its weights, and its tokenizer as JSON."""
-    transformers = _transformers()
+    transformers = import_transformers()
     try:
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
         encoder = transformers.AutoModel.from_pretrained(name, trust_remote_code=False, dtype="float32")
@@ -59,19 +59,7 @@ def download_encoder(name: str) -> tuple[nn.Module, str]:
 
 def rebuild_encoder(config: dict[str, Any]) -> nn.Module:
     """An encoder to load saved weights into. Needs no network."""
-    transformers = _transformers()
+    transformers = import_transformers()
     return transformers.AutoModel.from_config(
         transformers.AutoConfig.for_model(**config), trust_remote_code=False
     )
-
-
-def _transformers() -> ModuleType:
-    try:
-        import transformers
-    except ImportError:
-        raise InputError(
-            "a pretrained encoder needs the `pretrained` extra: pip install transformers"
-        ) from None
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    return transformers

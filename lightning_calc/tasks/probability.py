@@ -1,18 +1,12 @@
-"""Refuses a question outside a model's task or range, where it would be confident and wrong.
-
-A check returns a reason or nothing. None of what it reads reaches the model.
-"""
+"""The probability of letters that are picked without replacement."""
 
 import re
 from collections import Counter
 from collections.abc import Container
 from dataclasses import dataclass
-from typing import Literal
 
-from lightning_calc.text.numbers import extract_numbers
-from lightning_calc.text.tokenizer import split_words
+from lightning_calc.tasks.wording import NarrowTask, unknown_word, value_of
 
-# These read a question in lower case, with a space on each side of every word, number and sign.
 _MANNER = re.compile(r" ?\b(?:without|no) replac(?:ement|ing)\b")
 _BRACES = re.compile(r"\{ (?:[a-z] : \d+ , )*[a-z] : \d+ \}")
 _STRING = re.compile(
@@ -24,30 +18,17 @@ _SEQUENCE = re.compile(r"\bsequence (?:\" )?([a-z]+)\b")
 _STATED = re.compile(r"(\w+) (?:random )?letters?\b")
 _WANTED = re.compile(r"\b(\d+|one|two|three|four) ([a-z])\b(?: ' s\b)?")
 _ONE_LETTER_WORDS = re.compile(r"\ba (?=bag|box)|\bi (?=pick|draw|choose|select|take|get)")
-_OPERAND = r"(?:- )?(?:\( (?:- )?)*\d+(?: \))*"
-_SUM = re.compile(rf"[a-z' ]*?({_OPERAND}(?: [-+] {_OPERAND})+)(?: =)?(?: [.?])?")
 
 
 @dataclass(frozen=True)
-class Scope:
-    task: Literal["probability", "arithmetic"]
-    terms: int  # at most so many draws, or numbers in a sum
-    letters: int = 0  # in a bag
-    kinds: int = 0  # of letter in a bag
+class ProbabilityTask(NarrowTask):
+    """A question may pick up to `terms` letters, from a bag of up to `letters` letters of `kinds` kinds."""
 
-    def fault(self, question: str, known: Container[str]) -> str | None:
-        """`known` holds the words and signs that the model was trained on."""
-        text = " ".join(split_words(question))
-        return self._draw(text, known) if self.task == "probability" else self._sum(text, known)
+    terms: int
+    letters: int
+    kinds: int
 
-    def _sum(self, text: str, known: Container[str]) -> str | None:
-        if not (found := _SUM.fullmatch(text)) or text.count("(") != text.count(")"):
-            return "this model only adds and subtracts integers, as in 'What is 1 + (2 - -3)?'"
-        if (terms := len(re.findall(r"\d+", found[1]))) > self.terms:
-            return f"the sum has {terms} terms; this model's limit is {self.terms}"
-        return _unknown(text[: found.start(1)] + text[found.end(1) :], known)
-
-    def _draw(self, text: str, known: Container[str]) -> str | None:
+    def _check(self, text: str, known: Container[str]) -> str | None:
         manners, text = _cut(_MANNER, text)
         if not manners:
             return "this model only gives the probability of letters picked without replacement"
@@ -61,12 +42,12 @@ class Scope:
         stated, rest = _cut(_STATED, rest.replace("the letters", ""))
         sequences, rest = _cut(_SEQUENCE, rest)
         counts, rest = _cut(_WANTED, rest)
-        if reason := _unknown(_ONE_LETTER_WORDS.sub("", rest), known):
+        if reason := unknown_word(_ONE_LETTER_WORDS.sub("", rest), known):
             return reason
         if len(sequences) + bool(counts) != 1 or len({count[2] for count in counts}) < len(counts):
             return "expected one event, as in 'sequence ab' or 'picking 1 a and 1 b'"
-        sizes = [len(sequence[1]) for sequence in sequences] + [_value(count[1]) for count in counts]
-        if not all(sizes) or [_value(count[1]) for count in stated] != [sum(sizes)]:
+        sizes = [len(sequence[1]) for sequence in sequences] + [value_of(count[1]) for count in counts]
+        if not all(sizes) or [value_of(count[1]) for count in stated] != [sum(sizes)]:
             return "the event must name as many letters as are picked, and no count of 0"
         return self._range(sum(sizes), sum(n for _, n in in_bag), len(in_bag))
 
@@ -80,16 +61,3 @@ class Scope:
 
 def _cut(pattern: re.Pattern[str], text: str) -> tuple[list[re.Match[str]], str]:
     return list(pattern.finditer(text)), pattern.sub("", text)
-
-
-def _value(word: str) -> int:
-    return int(sum(number.value for number in extract_numbers(word)))
-
-
-def _unknown(rest: str, known: Container[str]) -> str | None:
-    """A word that the model has never seen, or a stray number or letter, may change what is asked."""
-    for word in rest.replace("' s", "").split():
-        stray = _value(word) or word.isdigit() or (len(word) == 1 and word.isalpha())
-        if stray or word in ("no", "without") or word not in known:
-            return f"this model was not trained on questions with {word[:20]!r} there"
-    return None

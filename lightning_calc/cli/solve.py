@@ -1,0 +1,122 @@
+"""The commands that ask a model questions: `solve` and `explain`."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lightning_calc.arguments import positive, share
+from lightning_calc.errors import InputError
+
+if TYPE_CHECKING:
+    from lightning_calc.inference.solver import Solver
+
+Row = str | InputError  # a question, or why a file's row holds none
+
+
+def add_commands(add: Callable[..., ArgumentParser]) -> None:
+    solve = add("solve", help="answer questions with a trained model")
+    solve.add_argument("questions", nargs="*", metavar="QUESTION", help="without any, a terminal prompts")
+    solve.add_argument("--input", metavar="FILE", help="a table or a question a line; - is standard input")
+    solve.add_argument("--column", default="question", help="the table's column (default: question)")
+    _add_model_options(solve)
+    solve.add_argument("--top", type=positive, default=0, metavar="K", help="list K of the beam's solutions")
+    solve.add_argument("--beam", type=positive, metavar="K", help="beam width (default: the model's own)")
+    solve.add_argument(
+        "--min-confidence",
+        type=share,
+        metavar="C",
+        help="withhold less confident answers (default: the model's own)",
+    )
+    solve.add_argument("--json", action="store_true", help="print a line of JSON for each question")
+    solve.set_defaults(run=_solve)
+
+    explain = add("explain", help="draw where the model looks as it writes a solution")
+    explain.add_argument("question", metavar="QUESTION")
+    explain.add_argument("--output", "-o", type=Path, required=True, metavar="FILE", help="a .png or .html")
+    explain.add_argument("--direction", choices=("l2r", "r2l"), help="default: the winning solution's")
+    _add_model_options(explain)
+    explain.set_defaults(run=_explain)
+
+
+def _add_model_options(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--model",
+        default="auto",
+        metavar="M",
+        help="a bundled model's name, an exported folder, a checkpoint or a run's folder "
+        "(default: auto, the first bundled model that accepts the question)",
+    )
+    parser.add_argument(
+        "--no-scope", action="store_true", help="try a question outside the model's task or range too"
+    )
+
+
+def _solve(args: Namespace) -> None:
+    prompting = not args.questions and args.input in (None, "-") and sys.stdin.isatty()
+    rows = [] if prompting else _read(args)
+
+    from lightning_calc.inference.solver import Solver
+
+    solver = Solver.load(args.model)
+    for batch in ([question] for question in _prompt()) if prompting else [rows]:
+        _print_solutions(solver, list(batch), args)
+    if unreadable := [row for row in rows if isinstance(row, InputError)]:
+        raise InputError(
+            f"{len(unreadable)} of {len(rows)} rows could not be read; the first is {unreadable[0]}"
+        )
+    for failure in solver.failures.values():
+        raise InputError(failure)
+
+
+def _read(args: Namespace) -> list[Row]:
+    from lightning_calc.data.readers import read_questions
+    from lightning_calc.files import read_bytes, read_stream
+
+    rows: list[Row] = list(args.questions)
+    if args.input == "-":
+        rows += read_questions(read_stream(sys.stdin.buffer, "standard input"), "standard input", args.column)
+    elif args.input:
+        rows += read_questions(read_bytes(Path(args.input).expanduser()), args.input, args.column)
+    if not rows:
+        raise InputError("give a question, or --input FILE")
+    return rows
+
+
+def _prompt() -> Iterator[str]:
+    print("Type a question and press Enter. Ctrl-D ends.", file=sys.stderr)
+    while print("> ", end="", file=sys.stderr, flush=True) or (line := sys.stdin.readline()):
+        if line.strip():
+            yield line.strip()
+    print(file=sys.stderr)
+
+
+def _print_solutions(solver: "Solver", rows: list[Row], args: Namespace) -> None:
+    from lightning_calc.inference.display import render
+    from lightning_calc.inference.solver import AUTO, Solution
+
+    questions = (row for row in rows if isinstance(row, str))
+    solutions = solver.stream(questions, args.beam, args.top, not args.no_scope, args.min_confidence)
+    for index, row in enumerate(rows):
+        solution = next(solutions) if isinstance(row, str) else Solution("", reason=str(row))
+        text = "\n" * bool(index) + render(solution, name_model=args.model == AUTO)
+        print(json.dumps(solution.to_dict()) if args.json else text)
+    sys.stdout.flush()
+
+
+def _explain(args: Namespace) -> None:
+    from lightning_calc.inference import drawing
+    from lightning_calc.inference.attention_map import attention_map
+    from lightning_calc.inference.display import render
+    from lightning_calc.inference.solver import Solver
+
+    solver = Solver.load(args.model)
+    name, reason = solver.choose(args.question, not args.no_scope)
+    reasoner = solver.reasoner(name)
+    if reason and not reasoner.fault(args.question):
+        raise InputError(f"{reason}; --no-scope draws it anyway")
+    attention = attention_map(reasoner, args.question, args.direction)
+    drawing.save(attention, args.output)
+    print(f"{render(attention.solution)}\nWrote {args.output}")

@@ -1,0 +1,93 @@
+"""Lets `class_path` choose a subclass of the module or the data, while flags such as `--model.units` stay.
+
+LightningCLI's own subclass mode would move every setting under `init_args`.
+"""
+
+import json
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any
+
+import pytorch_lightning as pl
+import yaml
+
+from lightning_calc.errors import InputError
+from lightning_calc.registry import load_plugin
+from lightning_calc.training import recipes
+from lightning_calc.training.datamodule import ProblemData
+from lightning_calc.training.module import CalcModule
+
+_BASES: dict[str, type] = {"model": CalcModule, "data": ProblemData}
+
+
+def choose_classes(arguments: list[str], inherits: bool) -> tuple[dict[str, Any], list[str]]:
+    """The classes that the arguments choose, and the arguments without `class_path` and `init_args`.
+
+    With `inherits`, the first argument is a checkpoint's config, which must not make us import anything.
+    """
+    chosen: dict[str, tuple[str, bool]] = {}
+    flat = []
+    for index, (flag, value) in enumerate(_pairs(arguments)):
+        section = flag.removeprefix("--").removesuffix(".class_path")
+        if value is None or (flag != "--config" and section not in _BASES):
+            flag = flag.replace("--model.init_args.", "--model.").replace("--data.init_args.", "--data.")
+            flat.append(flag if value is None else f"{flag}={value}")
+            continue
+        config = _config(value) if flag == "--config" else {section: _section(value)}
+        changed = flag != "--config"
+        for key in _BASES.keys() & config.keys():
+            if isinstance(config[key], dict | str):
+                path, settings = recipes.flattened(config[key])
+                changed, config[key] = changed or settings != config[key], settings
+                chosen |= {key: (str(path), not (inherits and index == 0))} if path else {}
+        flat.append(f"--config={json.dumps(config) if changed else value}")
+    return _BASES | {key: _find(key, path, trusted) for key, (path, trusted) in chosen.items()}, flat
+
+
+def class_paths(trainer: pl.Trainer) -> dict[str, str]:
+    """Of the trainer's module and data, where they are subclasses."""
+    classes = {"model": type(trainer.lightning_module), "data": type(trainer.datamodule)}  # type: ignore[attr-defined]
+    return {key: _path(cls) for key, cls in classes.items() if cls is not _BASES[key]}
+
+
+def _pairs(arguments: list[str]) -> list[tuple[str, str | None]]:
+    """Each argument, with its value if that is attached by `=` or if it chooses a class."""
+    choosing, waiting = [f"--{key}{end}" for key in _BASES for end in ("", ".class_path")], iter(arguments)
+    pairs = []
+    for argument in waiting:
+        flag, attached, value = argument.partition("=")
+        pairs.append((flag, value if attached else next(waiting, None) if flag in choosing else None))
+    return pairs
+
+
+def _config(value: str) -> dict[str, Any]:
+    return yaml.safe_load(value) if value.startswith("{") else recipes.read(Path(value))
+
+
+def _section(value: str) -> Any:
+    """What follows `--model` or `--data`: a class's name, JSON or a YAML file."""
+    return _config(value) if value.startswith("{") or Path(value).is_file() else value
+
+
+def _find(section: str, path: str, trusted: bool) -> type:
+    base = _BASES[section]
+    if known := [cls for cls in _family(base) if path in (_path(cls), cls.__name__)]:
+        return known[-1]
+    if not trusted:
+        raise InputError(f"the run used the class {path[:100]}; add --{section} {path[:100]} if you trust it")
+    load_plugin(path.rpartition(".")[0] or path)
+    try:
+        found = resolve_name(path)
+    except (AttributeError, ImportError, ValueError):
+        found = None
+    if not (isinstance(found, type) and issubclass(found, base)):
+        raise InputError(f"{section}: {path} is not a subclass of {base.__name__}")
+    return found
+
+
+def _family(cls: type[object]) -> list[type]:
+    return [cls, *(member for child in cls.__subclasses__() for member in _family(child))]
+
+
+def _path(cls: type) -> str:
+    return f"{cls.__module__}.{cls.__qualname__}"

@@ -1,0 +1,42 @@
+"""The settings of the search and of the choice among its solutions."""
+
+from dataclasses import dataclass
+
+from lightning_calc.errors import InputError
+
+MAX_BEAM = 1000
+
+
+@dataclass(frozen=True)
+class Decoding:
+    """How solutions are searched for and chosen.
+
+    Args:
+        beam: Hypotheses kept for each question and direction; 1 is greedy.
+        max_tokens: A solution that has not ended after this many tokens is `unfinished`.
+        calculator: Without it, the model is trained to write the results too.
+        grammar: Allow only well-formed equations, and only numbers that the question or a result gives.
+        vote: The ranker. With `score` the most probable solution wins, and with `answer` the answer whose
+            solutions are together the most probable.
+        plausibility: In the vote by answer, the penalty in nats on a negative or uneven answer.
+        calibration: The slope and intercept that correct the log-odds of the confidence.
+        min_confidence: `solve` gives no answer whose confidence is lower.
+    """
+
+    beam: int = 1
+    max_tokens: int = 200
+    calculator: bool = True
+    grammar: bool = False
+    vote: str = "score"
+    plausibility: float = 0.0
+    calibration: tuple[float, float] = (1.0, 0.0)
+    min_confidence: float = 0.0
+
+    def __post_init__(self) -> None:
+        if not 1 <= self.beam <= MAX_BEAM:
+            raise InputError(f"beam must be from 1 to {MAX_BEAM}, not {self.beam}")
+        if self.max_tokens < 1 or self.plausibility < 0:
+            raise InputError("decoding: max_tokens must be at least 1, and plausibility at least 0")
+        if not 0 <= self.min_confidence <= 1:
+            raise InputError(f"min_confidence must be from 0 to 1, not {self.min_confidence}")
+        object.__setattr__(self, "calibration", tuple(self.calibration))  # JSON gives a list

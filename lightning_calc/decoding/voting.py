@@ -1,0 +1,26 @@
+"""A ranker under which solutions that give the same answer pool their probability."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+
+from lightning_calc.decoding.ranking import Candidate, Ranker
+from lightning_calc.symbolic.answers import parse_answer
+
+
+class AnswerVote(Ranker):
+    def choose(self, question: str, candidates: Sequence[Candidate]) -> Candidate:
+        support: dict[object, float] = defaultdict(float)
+        for candidate in candidates:
+            if candidate.answer is not None:
+                penalty = self.decoding.plausibility * _oddness(candidate.answer)
+                support[candidate.values] += math.exp(candidate.score - penalty)
+        return max(candidates, key=lambda c: (support.get(c.values, -1.0), c.score))
+
+
+def _oddness(answer: str) -> float:
+    """People set problems so that the answers come out positive and round; wrong equations seldom do."""
+    values = [value for solution in parse_answer(answer) for value in solution]
+    denominator = math.lcm(*(value.denominator for value in values))
+    uneven = 0.0 if denominator == 1 else 0.5 if 100 % denominator == 0 else 1.0
+    return uneven + any(value <= 0 for value in values)

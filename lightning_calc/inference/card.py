@@ -1,0 +1,61 @@
+"""The model card that an exported folder holds as its README."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any
+
+import yaml
+from torch import Tensor
+
+from lightning_calc import __version__
+
+
+def model_card(
+    name: str,
+    description: Mapping[str, Any],
+    weights: Mapping[str, Tensor],
+    config: Mapping[str, Any],
+    steps: int | None,
+) -> str:
+    """`config` and `steps` are those of the run that trained the model, where they are known."""
+    base, data = description.get("base", {}).get("base"), config.get("data", {})
+    metadata = {"library_name": "lightning-calc", "language": "en", "tags": ["math", "tool-use"]}
+    facts = {
+        **{key.capitalize(): description[key] for key in ("task", "format", "tool", "backbone", "decoding")},
+        "Calculator functions from plugins": description["functions"],
+        "Base model": description.get("base"),
+        "Stored parameters": sum(tensor.numel() for tensor in weights.values()),
+        "Recipe": config.get("name"),
+        "Data": [data["path"], *(data.get("extra") or [])] if data else None,
+        "Seed": config.get("seed_everything"),
+        "Training steps": steps,
+    }
+    rows = [f"| {title} | `{_cell(fact)}` |" for title, fact in facts.items() if fact not in (None, [])]
+    name = re.sub(r"[^\w.-]+", "-", name)
+    return f"""---
+{yaml.safe_dump(metadata | ({"base_model": base} if base else {}))}---
+
+# {name}
+
+This model writes the steps or equations of a math problem, and a tool does the calculations.
+It was exported by lightning-calc {__version__}. From this folder, ask it a question like this:
+
+```sh
+lightning-calc solve --model . "QUESTION"
+```
+
+| | |
+|---|---|
+{chr(10).join(rows)}
+
+## Limits
+
+The calculations are exact, but the model can choose the wrong ones. It is most often wrong on questions
+that are unlike its training data, so read the steps before you trust an answer. The terms of its data, and
+of any pretrained model that it builds on, apply to it. `lightning-calc test` measures its accuracy.
+"""
+
+
+def _cell(fact: object) -> str:
+    return json.dumps(fact).strip('"').replace("|", "\\u007c").replace("`", "\\u0060")

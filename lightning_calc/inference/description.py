@@ -1,0 +1,86 @@
+"""A model's description, which checkpoints and exported folders hold: all but the weights, as plain data."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from torch import Tensor
+
+from lightning_calc.decoding.ranking import RANKERS
+from lightning_calc.decoding.settings import Decoding
+from lightning_calc.errors import InputError
+from lightning_calc.formats import FORMATS, SolutionFormat
+from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.model import BACKBONES
+from lightning_calc.model.backbone import Backbone
+from lightning_calc.registry import create
+from lightning_calc.symbolic.functions import FUNCTIONS
+from lightning_calc.tasks import TASKS
+from lightning_calc.tools import TOOLS
+
+FORMAT_VERSION = 2
+
+
+def describe(reasoner: Reasoner) -> dict[str, Any]:
+    network, format = reasoner.network, reasoner.format
+    return {
+        "format_version": FORMAT_VERSION,
+        "task": TASKS.describe(format.task),
+        "format": FORMATS.name_of(type(format)),
+        "tool": TOOLS.describe(format.tool),
+        "functions": list(reasoner.functions),
+        "backbone": {"name": BACKBONES.name_of(type(network)), **reasoner.options},
+        "decoding": asdict(reasoner.decoding),
+        **network.describe(),
+    }
+
+
+def upgraded(description: Mapping[str, Any]) -> dict[str, Any]:
+    """The same model in the current format version."""
+    if description["format_version"] > 1:
+        return dict(description)
+    tokenizer, scope = description["tokenizer"], description.get("scope") or {"task": "numeric"}
+    has_marks = any("<" in token for token in tokenizer["tokens"] if not token[1:-1].isalpha())
+    return {
+        **{key: value for key, value in description.items() if key != "scope"},
+        "format_version": 2,
+        "task": task_of_scope(scope),
+        "format": "templates" if tokenizer["units"] == "word_problems" else "prose" if has_marks else "steps",
+        "tool": "calculator",
+        "functions": [],
+        "backbone": "dual_decoder",
+    }
+
+
+def task_of_scope(scope: Mapping[str, Any]) -> dict[str, Any]:
+    """A data set's manifest names its task under `task`, and may give 0 for a setting that the task lacks."""
+    return {"name": scope["task"], **{key: value for key, value in scope.items() if value and key != "task"}}
+
+
+def restore_format(description: Mapping[str, Any]) -> SolutionFormat:
+    task, tool = create(TASKS, description["task"]), create(TOOLS, description["tool"])
+    return FORMATS[description["format"]](task, tool)
+
+
+def restore(
+    description: Mapping[str, Any],
+    weights: Mapping[str, Tensor],
+    strict: bool = True,
+    network: Backbone | None = None,
+) -> Reasoner:
+    """Every name is looked up before anything is built. The weights go into `network`, if one is given."""
+    format, decoding = restore_format(description), Decoding(**description["decoding"])
+    RANKERS.require(decoding.vote)
+    FUNCTIONS.require(*description["functions"])
+    backbone, options = BACKBONES.resolve(description["backbone"])
+    network = network or backbone.restore(description, **options)
+    try:
+        network.load_state_dict(weights, strict=strict)
+    except RuntimeError:
+        raise InputError("the stored weights do not fit the model's architecture") from None
+    return Reasoner(network, format, decoding, options, tuple(description["functions"]))
+
+
+def network_weights(state_dict: Mapping[str, Tensor]) -> dict[str, Tensor]:
+    """The network's part of a module's weights. A subclass of the module may have more."""
+    return {name.removeprefix("network."): t for name, t in state_dict.items() if name.startswith("network.")}

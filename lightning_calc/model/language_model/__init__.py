@@ -1,0 +1,1 @@
+"""A pretrained causal language model from Hugging Face as the network."""

@@ -1,0 +1,57 @@
+"""A language model's own tokenizer, behind the special tokens that the search and the loss know.
+
+Our id of a subword is its id in the language model plus the number of special tokens. Each special token
+borrows a subword, whose embedding and logit it uses.
+"""
+
+from collections.abc import Iterable
+from typing import Any
+
+from lightning_calc.errors import InputError
+from lightning_calc.text.tokenizer import CALL, END, NEWLINE, SPECIALS, START, EncodedQuestion, Tokenizer
+
+SHIFT = len(SPECIALS)
+_CALL_MARKS = ("=>", "->", "==", "::", "--")  # one of these is a single token in any usual vocabulary
+
+
+class SubwordTokenizer(Tokenizer):
+    def __init__(self, pretrained: Any) -> None:
+        self._splitter = pretrained.backend_tokenizer
+        self._splitter.no_padding()
+        self._splitter.no_truncation()
+        self._splitter.encode_special_tokens = True  # so that `<|endoftext|>` in a question stays text
+        # Text is encoded and decoded behind a line break, since some tokenizers put a space before a text.
+        self._line_break = self._splitter.encode("\n", add_special_tokens=False).ids
+        size, end = self._splitter.get_vocab_size(), pretrained.eos_token_id
+        if end is None or "\n" not in self._splitter.decode(self._line_break):
+            raise InputError("the language model's tokenizer needs an end token and a line break")
+        self._skip = len(self._splitter.decode(self._line_break))
+        texts = self._splitter.decode_batch([[*self._line_break, token] for token in range(size)])
+        super().__init__("subwords", [*SPECIALS, *(text[self._skip :] for text in texts)])
+        self._call_mark = next((mark for mark in _CALL_MARKS if mark in self._ids), "=")
+        self.first = SHIFT + (end if pretrained.bos_token_id is None else pretrained.bos_token_id)
+        line_break, call = self._line_break[-1], self._ids[self._call_mark] - SHIFT
+        self.borrowed = {START: line_break, END: end, CALL: call, NEWLINE: line_break}
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"units": self.units}
+
+    def encode_question(self, question: str) -> EncodedQuestion:
+        """A model parks its spare attention on the first token, so that one is not part of the question."""
+        ids = [self.first, *self._encode(" ".join(question.split()))]
+        return EncodedQuestion(ids, list(range(len(ids))))
+
+    def encode_line(self, text: str) -> list[int]:
+        """Text that spells the call mark takes a token for each character, and so is no call."""
+        mark, spelled = SHIFT + self.borrowed[CALL], self._spell(self._call_mark)
+        return [part for token in self._encode(text) for part in (spelled if token == mark else [token])]
+
+    def decode_line(self, ids: Iterable[int]) -> str:
+        subwords = [token - SHIFT for token in ids if token >= SHIFT]
+        return self._splitter.decode([*self._line_break, *subwords])[self._skip :]
+
+    def _encode(self, text: str) -> list[int]:
+        ids = self._splitter.encode(f"\n{text}", add_special_tokens=False).ids
+        if ids[: len(self._line_break)] == self._line_break:
+            return [SHIFT + token for token in ids[len(self._line_break) :]]
+        return [SHIFT + token for token in self._splitter.encode(text, add_special_tokens=False).ids]

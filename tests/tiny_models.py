@@ -1,0 +1,39 @@
+"""Writes language models that are small enough to train in a test."""
+
+import torch
+
+_TEXT = ["Add 12 and 345 -> x=(12+345)*2;y=round(x/pi) => So <<1+2=3>> it is.\nnone 37 47 1250 sum"] * 3
+
+
+def save_language_model(family, folder):
+    """GPT-2 has byte-level subwords and learnt positions. Llama here has SentencePiece's, and rotary ones."""
+    import tokenizers
+    import transformers
+    from tokenizers import decoders, models, pre_tokenizers, trainers
+
+    splitter = tokenizers.Tokenizer(models.BPE())
+    if family == "gpt2":
+        splitter.pre_tokenizer, splitter.decoder = pre_tokenizers.ByteLevel(False), decoders.ByteLevel()
+        alphabet = pre_tokenizers.ByteLevel.alphabet()
+    else:
+        parts = [pre_tokenizers.Metaspace(prepend_scheme="first"), pre_tokenizers.Split("\n", "isolated")]
+        splitter.pre_tokenizer = pre_tokenizers.Sequence([*parts, pre_tokenizers.Digits(True)])
+        splitter.decoder = decoders.Metaspace(prepend_scheme="first")
+        alphabet = [*map(chr, range(33, 127)), "\n", "é"]
+    trainer = trainers.BpeTrainer(special_tokens=["<end>"], initial_alphabet=alphabet, show_progress=False)
+    splitter.train_from_iterator(_TEXT, trainer)
+    transformers.PreTrainedTokenizerFast(tokenizer_object=splitter, eos_token="<end>").save_pretrained(folder)
+    torch.manual_seed(0)
+    sizes = {
+        "vocab_size": splitter.get_vocab_size() + 3,
+        "initializer_range": 0.2,
+        "bos_token_id": 0,
+        "eos_token_id": 0,
+    }
+    if family == "gpt2":
+        config = transformers.GPT2Config(n_embd=32, n_layer=1, n_head=2, n_positions=80, **sizes)
+    else:
+        layers = {"num_hidden_layers": 1, "num_attention_heads": 2, "num_key_value_heads": 1}
+        config = transformers.LlamaConfig(hidden_size=32, intermediate_size=32, **layers, **sizes)
+    transformers.AutoModelForCausalLM.from_config(config).save_pretrained(folder)
+    return folder
