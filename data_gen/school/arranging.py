@@ -60,10 +60,10 @@ def arrange(rng: Random, facts: list[str], question: str) -> list[str]:
         parts = [*facts[:-1], f"If {_lower(facts[-1][:-1])}, {_lower(question)}".replace(", if ", " and ")]
     else:
         parts = [*facts, question]
-    return _name_first(parts)
+    return parts
 
 
-def _name_first(parts: list[str]) -> list[str]:
+def name_first(parts: list[str]) -> list[str]:
     """Whatever the order became, a person's first mention is by name, and a number's is "a number"."""
     seen: set[str] = set()
 

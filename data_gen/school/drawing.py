@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from random import Random
 
-from data_gen.school.arranging import add_aside, arrange, sentences
+from data_gen.school.arranging import add_aside, arrange, name_first, sentences
 from data_gen.school.catalog import NONE, Catalog, Kind, Version
 from data_gen.school.filling import (
     NUMBER,
@@ -47,7 +47,8 @@ _ONE_PLURAL = re.compile(r"(?<![\d.,/$:])\b1 (?:more |fewer )?(?:[a-z]{2,}[^\Wsu
 # Where "some" or "a certain amount" can stand for a number.
 _COUNT = re.compile(
     r"(?:^|(?<=\. )|\b(?:has|had|have|are|were|is|bought|buys|sold|sells|with|holds|for|in|into|among|takes|"
-    r"made|makes|ate|uses|used|needs|away|and|travels|weighs) ){([A-Z])}(?= (?!times)(?:more )?[a-z]{2,}[^\Wsu]s\b)"
+    r"made|makes|ate|uses|used|needs|away|and|travels|weighs) )"
+    r"{([A-Z])}(?= (?!times)(?:more )?[a-z]{2,}[^\Wsu]s\b)"
 )
 _PRICE = re.compile(r"\b(?:costs?|for|spent|spends|paid|pays|has|had|earns|saves|charges) {([A-Z])}")
 
@@ -113,9 +114,12 @@ def _write(rng: Random, catalog: Catalog, kind: Kind, draft: _Draft) -> str:
     facts = [fact.removeprefix("^") for fact in facts]
     if draft.text.startswith("~"):
         rng.shuffle(facts)
+    needed = len(facts)
     if facts and kind.group not in _BARE and "aside" in catalog.lists and rng.random() < 0.14:
         facts = add_aside(rng, facts, question, draft.cast.fill(draft.text), catalog.lists["aside"])
-    parts = [_finish(rng, part, draft) for part in arrange(rng, facts, question)]
+    # An aside reads badly as a clause, so a story with one keeps its sentences apart.
+    parts = arrange(rng, facts, question) if len(facts) == needed else [*facts, question]
+    parts = [_finish(rng, part, draft) for part in name_first(parts)]
     require(not _ONE_PLURAL.search(" ".join(parts)))
     for column, chance, place in ("closing", 0.05, len(parts)), ("opening", 0.1, 0):
         if column in catalog.lists and rng.random() < chance:

@@ -18,15 +18,17 @@ from data_gen.sets import Generated
 from lightning_calc.data.repeats import Repeats
 from lightning_calc.text.problem import Problem
 
-_HELD_OUT_WORDINGS = 0.05
+_HELD_OUT_WORDINGS = 0.06
 _OMITTED = 0.02  # of the problems lose a needed fact; the kinds without an answer make up the rest of 3%
 _TRIES = 5  # for a kind to give a problem that repeats no validation problem
 
 
 def part_of(kind: Kind, wording: Wording) -> str:
-    """`kinds` or `wordings` if held out, or else `train`. No other kind or wording has a say in it."""
+    """`kinds` or `wordings` if held out, or else `train`. Adding kinds or later wordings does not change it."""
     if kind.like:
         return "kinds"
+    if wording is kind.wordings[0]:  # so that chance cannot hold a whole kind out
+        return "train"
     rank = int.from_bytes(hashlib.sha256(wording.line.encode()).digest()[:4]) / 2**32
     return "wordings" if rank < _HELD_OUT_WORDINGS else "train"
 

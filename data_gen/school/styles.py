@@ -78,7 +78,7 @@ def _number_words(rng: Random, text: str) -> str:
             return match[0]
         return _sentence_case(_spell(int(match[0])), match)
 
-    return re.sub(r"(?<!\S)(?<!Rs\. )(?<!Rs )\d{1,3}(?=[ ,.?](?!\d)|$)(?! ?[apk]?m\b| cm\b)", spell, text)
+    return re.sub(r"(?<!\S)(?<!Rs\. )(?<!Rs )\d{1,3}(?=[ ,.?](?!\d)|$)(?! ?[apk]?m\b| cm\b| %)", spell, text)
 
 
 def _fraction_words(rng: Random, text: str) -> str:

@@ -1,6 +1,6 @@
 # Stories with one or two unknowns: shares, fees, ages, coins, mixtures, work and motion.
 lists:
-  elder younger: father; son | mother; daughter | aunt; niece | man; son | woman; daughter | teacher; student | uncle; nephew
+  elder younger least_gap: father; son; 18 | father; daughter; 18 | mother; daughter; 18 | mother; son; 18 | aunt; niece; 9 | teacher; student; 12 | uncle; nephew; 9 | brother; sister; 0 | tortoise; parrot; 0
   coin coins cents coin_b coins_b cents_b: >-
     nickel; nickels; 0.05; dime; dimes; 0.10 | dime; dimes; 0.10; quarter; quarters; 0.25 | nickel; nickels; 0.05; quarter; quarters; 0.25 | quarter; quarters; 0.25; dime; dimes; 0.10 | dime; dimes; 0.10; nickel; nickels; 0.05 | penny; pennies; 0.01; nickel; nickels; 0.05
   dear cheap: adult; child | adult; student | reserved; general | regular; senior | floor; balcony
@@ -351,7 +351,7 @@ age:
       Two sisters are {B} years apart in age. Their ages total {A}. How old is the older one? => x-a=B;x+a=A
   age-times-sum:
     weight: 3
-    let: q=4..15 A=q+<times>*q
+    let: q=4..20 A=q+<times>*q A-2*q>{least_gap} A<100
     eq: a=<times>*b;a+b=A
     ask: *ages
     say: |
@@ -371,7 +371,7 @@ age:
       If you add the ages of {name} and {name2}, you get {A}. The age of {name} equals <than> the age of {name2}.
   age-times-future:
     weight: 4
-    let: K=3..7 q=3..14 N=(K-<times>)*q/(<times>-1) N>1 K*q<65
+    let: K=3..7 q=3..14 N=(K-<times>)*q/(<times>-1) N>1 K*q<65 K*q-q>{least_gap}
     eq: a=K*b;a+N=<times>*(b+N)
     ask: *ages
     say: |
@@ -381,7 +381,7 @@ age:
       {name}'s age is {K} times {name2}'s, but in {N} years it will be only <times> {name2}'s.
   age-times-past:
     weight: 3
-    let: K=3..8 q=6..25 N=(K-<times>)*q/(K-1) N>1 <times>*q<70
+    let: K=3..8 q=6..25 N=(K-<times>)*q/(K-1) N>1 <times>*q<70 <times>*q-q>{least_gap}
     eq: a=<times>*b;a-N=K*(b-N)
     ask: *ages
     say: |
@@ -391,7 +391,7 @@ age:
       {name}'s present age is <times> {name2}'s. It was {K} times {name2}'s age {N} years ago.
   age-older-future:
     weight: 3
-    let: q=2..20 N=2..12 B=(<times>-1)*(q+N) B<45
+    let: q=2..20 N=2..12 B=(<times>-1)*(q+N) B<45 B>{least_gap}
     eq: a=b+B;a+N=<times>*(b+N)
     ask: *ages
     say: |
@@ -401,7 +401,7 @@ age:
       {name} was {B} when {name2} was born. {N} years from now {name} will be <times> as old as {name2}.
   age-older-past:
     weight: 2
-    let: q=2..15 N=2..12 B=(<times>-1)*q B<45
+    let: q=2..15 N=2..12 B=(<times>-1)*q B<45 B>{least_gap}
     eq: a=b+B;a-N=<times>*(b-N)
     ask: *ages
     say: |
@@ -431,7 +431,7 @@ age:
       Two brothers differ in age by {B} years. {N} years ago their combined age was {A}. How old is the younger now? => b
   age-sum-then-times:
     weight: 2
-    let: q=2..12 N=2..10 A=q+<times>*q+2*N
+    let: q=2..12 N=2..10 A=q+<times>*q+2*N <times>*q-q>{least_gap}
     eq: a+b=A;a-N=<times>*(b-N)
     ask: *ages
     say: |

@@ -764,7 +764,6 @@ number:
       {name} adds 4 {parity} numbers in a row and gets {A}.
       Find four consecutive {parity} integers that add up to {A}. => x+y+z+w=A;y=x+2;z=x+4;w=x+6
   consecutive-five:
-    like: consecutive-four
     let: p=2..90 A=5*p+10
     ask: |
       [What is|Find] the smallest? => x+(x+1)+(x+2)+(x+3)+(x+4)=A

@@ -315,7 +315,6 @@ ratio:
       On a plan, {N} cm represent {S} m. How many meters do {A} cm represent? => S/N*A
       A model is built at a scale of 1:{S}. It is {A} cm long. How many cm long is the real thing? => A*S
   shadow:
-    like: unit-rate-amount
     grade: decimal
     let: A=2..8 B=2..12 m=2..12 D=B*m
     eq: x/D=A/B
@@ -359,7 +358,6 @@ percent:
       [Write|Express] {A}/{B} as a percent.
       A team won {A} of its {B} games. What percent did it not win? => (B-A)/B*100
   percent-of-parts:
-    like: what-percent
     grade: decimal
     let: T=20|25|40|50|80|200 A=2..T-2 B=T-A
     eq: x=A/(A+B)*100
@@ -489,7 +487,6 @@ interest:
       An account pays {P} annual simple interest. {name} leaves {A} in it for {T} years.
       Find the simple interest on {A} at {P} [per annum|a year|] for {T} years. => A*P*T
   interest-months:
-    like: simple-interest
     grade: decimal
     let: A$=600..9000:600 P%=2..12 M=3|4|6|8|9|18
     eq: x=A*P*M/12
@@ -638,7 +635,6 @@ time:
       How many days are {A} weeks and {D} days? => A*7+D
       A child is {A} years and {D} months old. How many months old is the child? => A*12+D
   time-two-steps:
-    like: time-to-small
     let: A=2..9
     say: |
       How many minutes are there in {A} days? => A*24*60

@@ -701,7 +701,6 @@ story:
       {name} makes {A} an hour and double that for each hour over {H}. How much does {he} make in a week of {T} hours? => A*H+2*A*(T-H)
       A hall costs {A} per guest for the first {H} guests and {B} for each extra guest. What is the cost for {T} guests? => A*H+B*(T-H)
   first-then-extra:
-    like: overtime
     grade: decimal
     let: A$=3..9 B$=0.5..2.5:0.25 N=3..12
     eq: x=A+B*(N-1)

@@ -89,7 +89,6 @@ arithmetic:
       [What is|Find] the quotient of {A} and {B}?
       {B} divided into {A} is what?
   goes-into:
-    like: divide
     let: B=3..25 q=3..40 A=B*q
     eq: x=A/B
     say: |
@@ -338,7 +337,6 @@ equation:
       {solve} ({F}){v} <plus> = {R} => F*a<plus>=R
       {solve} ({v} <plus>)/{K} = ({v} <plus2>)/{L} => (a<plus>)/K=(a<plus2>)/L
   with-decimals:
-    like: two-step
     grade: any
     let: K=0.2..4.8:0.1 L=0.5..9.5:0.1 q=2..20 R.=K*q+L
     say: |
@@ -493,7 +491,6 @@ factors:
       What is the smallest positive number divisible by both {A} and {B}?
       Find the least common denominator of 1/{A} and 1/{B}.
   gcd-three:
-    like: gcd
     let: g=2..15 p=2..5 q=3..8 r=5..11 A=g*p B=g*q D=g*r
     eq: x=gcd(A,B,D)
     say: |

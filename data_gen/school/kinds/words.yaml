@@ -61,7 +61,7 @@ lists:
     {name} is {8..15} years old.; .; old|age|year|born|invest|loan|salary|driv |
     {name} lives at number {11..98} on {his} street.; .; street|house|number |
     It is {15..31} degrees outside.; .; degree|temperature|angle|° |
-    {name} is in grade {3..8}.; .; grade|old|age|invest|loan|salary|driv|earn |
+    {name} is in grade {3..8}.; .; grade|old|age|invest|loan|salary|driv|earn|work|pay |
     {name} has {2..4} [cats|dogs|goldfish].; .; pet|cat|dog|animal|fish|leg |
     The date is [March|June|October] {2..28}.; .; day|week|month|year |
     {name} also has {3..60} {things7}.; many (more )?{things}; zzz |
