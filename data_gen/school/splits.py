@@ -24,7 +24,7 @@ _TRIES = 5  # for a kind to give a problem that repeats no validation problem
 
 
 def part_of(kind: Kind, wording: Wording) -> str:
-    """`kinds` or `wordings` if held out, or else `train`. Adding kinds or later wordings does not change it."""
+    """`kinds` or `wordings` if held out, or else `train`. Adding kinds does not change it."""
     if kind.like:
         return "kinds"
     if wording is kind.wordings[0]:  # so that chance cannot hold a whole kind out
