@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from data_gen.__main__ import main as data_gen
-from lightning_calc import Problem, files
+from lightning_calc import files
 from lightning_calc.data.entries import Columns, Entry, entries, read_entries
 from lightning_calc.data.readers import read_questions
 from lightning_calc.data.splitting import split

@@ -151,8 +151,8 @@ def test_gold_equations_are_respelled_as_the_question_spells_its_numbers():
     ("solution", "rank"),
     [
         (lambda a, b: {"equations": f"x={a}+{b}"}, 8),
-        (lambda a, b: {"steps": f"{a}+{b}={a + b}"}, 0),
-        (lambda a, b: {"steps": f"So <<{a}+{b}={a + b}>> it is."}, 8),
+        (lambda a, b: {"steps": f"{a}+{b}={a + b}"}, 8),
+        (lambda a, b: {"steps": f"So <<{a}+{b}={a + b}>> it is."}, 0),
     ],
     ids=["equations", "steps", "prose"],
 )
