@@ -10,7 +10,8 @@ from urllib.request import urlopen
 from tqdm import tqdm
 
 from lightning_calc.errors import InputError
-from lightning_calc.files import decode, parse_json, read_json, replacing
+from lightning_calc.files import replacing
+from lightning_calc.reading import decode, parse_json, read_json
 
 SOURCES = read_json(Path(__file__).with_name("sources.json"))  # a URL and a SHA-256 for each file
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lightning_calc.data.tables import Row, column_key, parse_table
 from lightning_calc.errors import InputError
-from lightning_calc.files import decode, numbered_lines, read_bytes
+from lightning_calc.reading import decode, numbered_lines, read_bytes
 from lightning_calc.symbolic.answers import parse_value
 from lightning_calc.text.problem import Problem, question_fault
 

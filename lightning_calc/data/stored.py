@@ -10,7 +10,8 @@ import datasets
 import pyarrow as pa
 
 from lightning_calc.errors import InputError, check_format
-from lightning_calc.files import check_replaceable, read_json, replacing, write_json
+from lightning_calc.files import check_replaceable, replacing, write_json
+from lightning_calc.reading import read_json
 from lightning_calc.text.problem import Problem
 
 FORMAT_VERSION = 1

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from lightning_calc.errors import InputError
-from lightning_calc.files import check_size, decode, numbered_lines, parse_json, read_bytes
+from lightning_calc.reading import check_size, decode, numbered_lines, parse_json, read_bytes
 from lightning_calc.text.problem import normalize
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet")

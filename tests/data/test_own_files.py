@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from data_gen.__main__ import main as data_gen
-from lightning_calc import files
+from lightning_calc import reading
 from lightning_calc.data.entries import Columns, Entry, entries, read_entries
 from lightning_calc.data.readers import read_questions
 from lightning_calc.data.splitting import split
@@ -119,7 +119,7 @@ def test_spellings_of_an_answer(answer):
 
 def test_a_large_file_is_refused_unread():
     with Path("big.csv").open("wb") as file:
-        file.truncate(files.MAX_BYTES + 1)
+        file.truncate(reading.MAX_BYTES + 1)
     with pytest.raises(InputError, match="200 MB"):
         read_entries(Path("big.csv"), Columns())
 
