@@ -70,17 +70,26 @@ def _calling(scratch: Path) -> Rows:
     yield _row("The same", ours, ("One at a time, no cache", peer))
 
 
-def _calculator(scratch: Path) -> Rows:
+def save_expressions(scratch: Path) -> Path:
     rng, path = Random(0), scratch / "expressions.json"
     problems = (Probability("article")(rng, "train", index) for index in range(1000))
     path.write_text(json.dumps([step.text for problem in problems for step in problem.steps if step.result]))
+    return path
+
+
+def save_systems(scratch: Path) -> Path:
+    command(sys.executable, "-c", _SAVE_SYSTEMS, made("dolphin"), scratch / "systems.json")
+    return scratch / "systems.json"
+
+
+def _calculator(scratch: Path) -> Rows:
+    path = save_expressions(scratch)
     ours, peer = compare(*(Contender(f"algebra.{who}_calculator", {"path": str(path)}) for who in _ALGEBRA))
     yield _row("An expression", ours, ("`sympy.parse_expr`", peer))
 
 
 def _equations(scratch: Path) -> Rows:
-    path = scratch / "systems.json"
-    command(sys.executable, "-c", _SAVE_SYSTEMS, made("dolphin"), path)
+    path = save_systems(scratch)
     ours, peer = compare(*(Contender(f"algebra.{who}_solver", {"path": str(path)}) for who in _ALGEBRA))
     yield _row("A system of equations", ours, ("`sympy.solve`", peer))
 
@@ -101,7 +110,7 @@ def _step(scratch: Path) -> Rows:
 
 
 def _start(scratch: Path) -> Rows:
-    ours, peer = commands([*_CALC, "solve", *_questions(1)], [sys.executable, "-c", "import torch"])
+    ours, peer = commands([*_CALC, "solve", *sample_questions(1)], [sys.executable, "-c", "import torch"])
     yield _row("`solve`, cold", ours, ("`import torch`", peer))
 
 
@@ -120,7 +129,7 @@ def _growth(scratch: Path) -> Rows:
         generated.append(command(*_DATA, "probability", f"--train={400_000 * times}", f"--out={data}"))
         options = f"--data.path={data}", f"--trainer.max_steps={250 * times}", f"--run_dir={run}"
         fitted.append(command(*_CALC, "fit", "--config=quickstart", *options))
-        questions.write_text("\n".join(_questions(1000 * times)))
+        questions.write_text("\n".join(sample_questions(1000 * times)))
         solved.append(command(*_CALC, "solve", "--json", f"--input={questions}"))
     grown = {
         "Generating 400,000 problems": generated,
@@ -133,7 +142,7 @@ def _growth(scratch: Path) -> Rows:
         yield f"| {what} | {_cost(usual)} | {_cost(larger)} | {times:.1f}× | {own} MB |"
 
 
-def _questions(count: int) -> list[str]:
+def sample_questions(count: int) -> list[str]:
     rng = Random(0)
     return [Probability()(rng, "interpolation", index).question for index in range(count)]
 

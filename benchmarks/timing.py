@@ -19,6 +19,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+CHECKOUT = Path(__file__).resolve().parents[1]
+
 _LEAST_TURNS = 5
 _TURN_SECONDS = 0.2
 
@@ -37,6 +39,7 @@ class Contender:
     name: str  # MODULE.FUNCTION in contenders/
     settings: Mapping[str, object] = field(default_factory=dict)
     python: object = sys.executable
+    checkout: Path = CHECKOUT  # whose contender and package are run
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,11 @@ class Measured:
     seconds: float
     megabytes: float  # at the peak of the largest process
     notes: dict[str, float] = field(default_factory=dict)
+
+
+def python_in(checkout: Path, python: object = sys.executable) -> list[object]:
+    """The start of a command line that imports the package from that checkout, and not the installed one."""
+    return ["env", f"PYTHONPATH={checkout}{os.pathsep}{checkout / 'benchmarks'}", "PYTHONSAFEPATH=1", python]
 
 
 def command(*arguments: object) -> Measured:
@@ -65,7 +73,9 @@ def compare(*contenders: Contender, seconds: float = 10.0) -> list[Measured]:
     """Of each, the median time for an item, over turns that take at least `seconds` in all."""
     children, notes = [], []
     for each in contenders:
-        children.append(_Child([each.python, __file__, each.name, json.dumps(each.settings)], talks=True))
+        script = each.checkout / "benchmarks" / "timing.py"
+        line = [*python_in(each.checkout, each.python), script, each.name, json.dumps(each.settings)]
+        children.append(_Child(line, talks=True))
         notes.append(children[-1].ask())
     turns, start = [], time.perf_counter()
     while len(turns) < _LEAST_TURNS or time.perf_counter() - start < seconds:

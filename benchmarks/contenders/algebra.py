@@ -48,10 +48,10 @@ def our_solver(path: str) -> Work:
 def sympy_solver(path: str) -> Work:
     import sympy
 
-    from lightning_calc.symbolic.algebra import _build
+    from lightning_calc.symbolic.translation import build
 
     systems = [
-        ([_build(left, []) - _build(right, []) for left, right in system], sympy.symbols(unknowns_of(system)))
+        ([build(left, {}) - build(right, {}) for left, right in system], sympy.symbols(unknowns_of(system)))
         for system in map(parse_system, _texts(path))
     ]
 

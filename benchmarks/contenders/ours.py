@@ -5,20 +5,21 @@ from dataclasses import asdict
 from itertools import product
 from random import Random
 
+import numpy as np
 import torch
 from timing import Work
-from torch import Tensor
 
 from contenders import SHAPES, THREADS, VOCABULARY, WRITTEN_TOKENS, random_questions
 from data_gen.probability import Probability
-from lightning_calc.decoding.search import Constraint, search
+from lightning_calc.decoding.search import search
+from lightning_calc.formats.constraints import Constraint
 from lightning_calc.inference import storage
 from lightning_calc.inference.reasoner import Reasoner, _result
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.batch import Questions
 from lightning_calc.model.dual_decoder.network import Transformer
 from lightning_calc.text.targets import encode_steps
-from lightning_calc.text.tokenizer import CALL, END, START, Source, Vocabulary
+from lightning_calc.text.tokenizer import CALL, END, SPECIALS, START, EncodedQuestion, Tokenizer
 
 torch.set_num_threads(THREADS)
 torch.manual_seed(0)
@@ -26,13 +27,14 @@ torch.manual_seed(0)
 
 def decoding(shape: str, batch: int, beam: int) -> Work:
     architecture = Architecture(**asdict(SHAPES[shape]), decoders="l2r")
-    network = Transformer(architecture, Vocabulary(VOCABULARY, 0)).eval()
-    sources, endless = [Source(ids, ids) for ids in random_questions(batch)], _endless(VOCABULARY)
+    tokenizer = Tokenizer("characters", [*SPECIALS, *"t" * (VOCABULARY - len(SPECIALS))])
+    network = Transformer(tokenizer, architecture).eval()
+    sources, endless = [EncodedQuestion(ids, ids) for ids in random_questions(batch)], _endless(VOCABULARY)
 
     @torch.inference_mode()
     def run() -> None:
-        memory = network.encode(Questions.pad(sources, network.device))
-        found = search(network, "l2r", memory, None, beam, WRITTEN_TOKENS, endless)
+        memory = network.encode(Questions.pad(sources))
+        found = search(network, "l2r", memory, batch, None, beam, WRITTEN_TOKENS, endless)
         assert len(found[0][0].target.ids) == WRITTEN_TOKENS
 
     return Work(run)
@@ -48,9 +50,9 @@ def calculating(calculator: bool, batch: int) -> Work:
     def run() -> None:
         _result.cache_clear()
         memory = reasoner.read(questions)
-        for direction in network.shape.directions:
+        for direction in network.directions:
             tool = reasoner.tool(direction) if calculator else None
-            found = search(network, direction, memory, tool, 1, length, endless)
+            found = search(network, direction, memory, batch, tool, 1, length, endless)
             assert all(len(best.target.ids) == length for [best] in found)
 
     return Work(run, batch)
@@ -64,7 +66,7 @@ def one_at_a_time(batch: int) -> Work:
     @torch.inference_mode()
     def run() -> None:
         _result.cache_clear()
-        for question, direction in product(questions, network.shape.directions):
+        for question, direction in product(questions, network.directions):
             ids, tool = [], reasoner.tool(direction)
             while len(ids) < length:
                 logits = network.decode(direction, torch.tensor([[START, *ids]]), reasoner.read([question]))
@@ -76,9 +78,9 @@ def one_at_a_time(batch: int) -> Work:
 
 
 def _endless(vocabulary_size: int) -> Constraint:
-    allowed = torch.arange(vocabulary_size) != END
+    allowed = np.arange(vocabulary_size) != END
 
-    def constraint(written: Tensor) -> Tensor:
+    def constraint(rows: np.ndarray, questions: np.ndarray) -> np.ndarray:
         return allowed
 
     return constraint

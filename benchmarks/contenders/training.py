@@ -12,16 +12,19 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from contenders import SHAPES, THREADS
 from data_gen.probability import Probability
+from lightning_calc.formats.steps import Steps
 from lightning_calc.inference.reasoner import Decoding, Reasoner
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.batch import Questions, Targets
 from lightning_calc.model.dual_decoder.network import Transformer
 from lightning_calc.model.dual_decoder.positions import sinusoids
 from lightning_calc.model.loss import masked_cross_entropy
+from lightning_calc.tasks import Task
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import encode_steps
 from lightning_calc.text.tokenizer import PAD, Tokenizer
-from lightning_calc.training.loaders import Share, TrainingLoader
+from lightning_calc.tools.calculator import Calculator
+from lightning_calc.training.loaders import Shard, TrainingLoader
 from lightning_calc.training.optimization import Optimization
 
 torch.set_num_threads(THREADS)
@@ -42,13 +45,13 @@ _TOKENIZER = Tokenizer.fit(_PROBLEMS, "words")
 
 def ours(dropout: float) -> Work:
     shape = Architecture(**asdict(_SHAPE), decoders="l2r", dropout=dropout)
-    reasoner = Reasoner(Transformer(shape, _TOKENIZER.vocabulary), _TOKENIZER, Decoding())
-    batches = list(TrainingLoader(_PROBLEMS, _BATCH, 0, Share()))
+    reasoner = Reasoner(Transformer(_TOKENIZER, shape), Steps(Task(), Calculator()), Decoding())
+    batches = list(TrainingLoader(_PROBLEMS, _BATCH, 0, Shard()))
     return _steps(lambda b: reasoner.cross_entropy(b)["l2r"], Optimization().build(reasoner.network), batches)
 
 
 def stock(dropout: float) -> Work:
-    width, device = _SHAPE.width, torch.device("cpu")
+    width = _SHAPE.width
     layers = _SHAPE.encoder_layers, _SHAPE.decoder_layers
     core = nn.Transformer(width, _SHAPE.heads, *layers, _SHAPE.feedforward, dropout, batch_first=True)
     embedding = nn.Embedding(_TOKENIZER.vocabulary.size, width)
@@ -59,8 +62,8 @@ def stock(dropout: float) -> Work:
         return nn.functional.dropout(placed, dropout)
 
     def loss(batch: list[Problem]) -> Tensor:
-        ids = Questions.pad([_TOKENIZER.encode_question(p.question) for p in batch], device).ids
-        targets = Targets.pad([encode_steps(_TOKENIZER, p.steps, "l2r") for p in batch], device)
+        ids = Questions.pad([_TOKENIZER.encode_question(p.question) for p in batch]).ids
+        targets = Targets.pad([encode_steps(_TOKENIZER, p.steps, "l2r") for p in batch])
         states = core(
             vectors(ids),
             vectors(targets.inputs),

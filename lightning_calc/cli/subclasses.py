@@ -4,8 +4,8 @@ LightningCLI's own subclass mode would move every setting under `init_args`.
 """
 
 import json
+import sys
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 import pytorch_lightning as pl
@@ -70,23 +70,17 @@ def _section(value: str) -> Any:
 
 
 def _find(section: str, path: str, trusted: bool) -> type:
-    base = _BASES[section]
-    if known := [cls for cls in _family(base) if path in (_path(cls), cls.__name__)]:
-        return known[-1]
-    if not trusted:
+    base, (module, _, name) = _BASES[section], path.rpartition(".")
+    if trusted and module:
+        load_plugin(module)
+        found = getattr(sys.modules[module], name, None)
+    elif module and not (found := getattr(sys.modules.get(module), "__dict__", {}).get(name)):
         raise InputError(f"the run used the class {path[:100]}; add --{section} {path[:100]} if you trust it")
-    load_plugin(path.rpartition(".")[0] or path)
-    try:
-        found = resolve_name(path)
-    except (AttributeError, ImportError, ValueError):
-        found = None
+    elif not module:
+        found = base if name == base.__name__ else None
     if not (isinstance(found, type) and issubclass(found, base)):
         raise InputError(f"{section}: {path} is not a subclass of {base.__name__}")
     return found
-
-
-def _family(cls: type[object]) -> list[type]:
-    return [cls, *(member for child in cls.__subclasses__() for member in _family(child))]
 
 
 def _path(cls: type) -> str:

@@ -1,6 +1,7 @@
 """The LightningModule: masked cross-entropy in training, real decoding in validation."""
 
 import math
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -35,6 +36,9 @@ from lightning_calc.training.datamodule import ProblemData
 from lightning_calc.training.metrics import Evaluation, Prediction, judge
 from lightning_calc.training.optimization import Optimization, Schedule
 from lightning_calc.training.plain_loaders import as_problems, sample_of
+
+# The module adapts plain loaders' batches in this hook. Lightning warns of it whenever there is a data module.
+warnings.filterwarnings("ignore", "You have overridden `on_before_batch_transfer` in `LightningModule`")
 
 
 class CalcModule(pl.LightningModule):
