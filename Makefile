@@ -10,7 +10,7 @@ WORD_SETS := dolphin draw alg514 svamp stories
 QUICKSTART := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
 .DEFAULT_GOAL := help
-.PHONY: help setup quickstart data test lint format probability-model arithmetic-model word-base word-model \
+.PHONY: help setup quickstart data test lint format probability-model arithmetic-model general-model word-base word-model \
 	article tables bench dashboard sync
 
 help: ## List the targets
@@ -59,6 +59,14 @@ probability-model: $(READY) data/probability-varied/manifest.json ## Train the b
 arithmetic-model: $(READY) data/arithmetic/manifest.json ## The same for the bundled arithmetic model
 	$(CALC) fit --config arithmetic --run_dir runs/arithmetic --ckpt_path last
 	$(CALC) export runs/arithmetic models/arithmetic
+
+data/school-general/manifest.json: | $(READY)
+	$(BIN)/python -m data_gen school --train 1500 --out data/school-general
+
+general-model: $(READY) data/school-general/manifest.json ## The same for the bundled general model; downloads its base
+	$(CALC) fit --config general --run_dir runs/general --ckpt_path last
+	$(CALC) test --ckpt_path runs/general --run_dir runs/general/written --data.test_files data_gen/school/validation.jsonl
+	$(CALC) export runs/general models/general --half --calibrate runs/general/written
 
 word-base: $(READY) $(WORD_SETS:%=data/%/manifest.json) ## Train the first stage of the word problem recipes
 	$(CALC) fit --config word-base --run_dir runs/word-base --ckpt_path last

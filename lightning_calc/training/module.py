@@ -37,7 +37,7 @@ from lightning_calc.training.metrics import Evaluation, Prediction, judge
 from lightning_calc.training.optimization import Optimization, Schedule
 from lightning_calc.training.plain_loaders import as_problems, sample_of
 
-# The module adapts plain loaders' batches in this hook. Lightning warns of it whenever there is a data module.
+# This hook adapts plain loaders' batches. Lightning warns of it whenever there is a data module.
 warnings.filterwarnings("ignore", "You have overridden `on_before_batch_transfer` in `LightningModule`")
 
 
