@@ -48,7 +48,7 @@ def dolphin(eval_cleaned: Path | None = None) -> WordProblems:
 
 
 def fold_of(question: str) -> int:
-    """By the text alone: equal texts stay together, and adding problems moves none."""
+    """This goes by the text alone, so equal texts stay together and adding problems moves none."""
     return int(hashlib.sha256(text_key(question).encode()).hexdigest(), 16) % FOLDS
 
 
@@ -75,7 +75,7 @@ def join_texts(records: list[Record], mirror: list[Record]) -> dict[str, str]:
 
 
 def read_texts(path: Path, known: set[str]) -> dict[str, str]:
-    """From a user's eval_cleaned.json. The official format and the paper's both have `id` and `text`."""
+    """Reads a user's eval_cleaned.json. The official format and the paper's both have `id` and `text`."""
     records = parse_json(decode(read_bytes(path), path), path)
     if not isinstance(records, list):
         raise InputError(f"{path}: expected a JSON list of problems")

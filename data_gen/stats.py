@@ -36,7 +36,7 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def count(folder: Path, split: str) -> dict[str, Stats]:
-    """By group."""
+    """The counts of each group."""
     import pyarrow.compute as pc
 
     from lightning_calc.data import stored  # slow to import

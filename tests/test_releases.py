@@ -45,9 +45,11 @@ RELEASED_FLAGS = {
 }
 
 
-def needs_libraries(name):
+def prepare(name):
     if name.endswith(("pretrained", "language-model")):
         pytest.importorskip("transformers")
+    if name.endswith("language-model"):
+        shutil.copytree((FIXTURES / name).with_name("base"), "base")
 
 
 @pytest.mark.parametrize("name", ["model", "last.ckpt"])
@@ -71,7 +73,7 @@ def test_a_run_of_version_1_resumes_on_its_data():
 
 @pytest.mark.parametrize("name", RECORDED)
 def test_exported_models_give_their_solutions(name):
-    needs_libraries(name)
+    prepare(name)
     expected = json_lines((FIXTURES / name / "solutions.jsonl").read_text())
     found = Solver.load(FIXTURES / name / "model").solve([row["question"] for row in expected], top=3)
     for solution, row in zip(found, expected, strict=True):
@@ -85,7 +87,7 @@ def test_exported_models_give_their_solutions(name):
 
 @pytest.mark.parametrize("name", RECORDED)
 def test_killed_runs_resume_to_the_weights_that_their_release_reached(name):
-    needs_libraries(name)
+    prepare(name)
     shutil.copytree(FIXTURES / name / "run", "run")
     for table in (FIXTURES / name).parent.glob("*.jsonl"):
         shutil.copy(table, ".")

@@ -45,7 +45,7 @@ def choose_classes(arguments: list[str], inherits: bool) -> tuple[dict[str, Any]
 
 
 def class_paths(trainer: pl.Trainer) -> dict[str, str]:
-    """Of the trainer's module and data, where they are subclasses."""
+    """The import paths of the trainer's module and data, where they are subclasses."""
     classes = {"model": type(trainer.lightning_module), "data": type(trainer.datamodule)}  # type: ignore[attr-defined]
     return {key: _path(cls) for key, cls in classes.items() if cls is not _BASES[key]}
 

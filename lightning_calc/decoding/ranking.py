@@ -24,7 +24,7 @@ class Candidate:
 
     @cached_property
     def values(self) -> object:
-        """Equal for answers that differ only in the order of their numbers."""
+        """This is equal for answers that differ only in the order of their numbers."""
         solutions = parse_answer(self.answer) if self.answer else [[]]
         return frozenset(tuple(sorted(values)) for values in solutions) if all(solutions) else self.answer
 
@@ -70,7 +70,7 @@ class Ranking:
         return self.winner if len(own) == len(self.candidates) else self.ranker.choose(self.question, own)
 
     def ranked(self) -> list[Candidate]:
-        """By score, with those that give the winning answer first."""
+        """The candidates by score, with those that give the winning answer first."""
         return sorted(self.candidates, key=lambda c: (c.values != self.winner.values, -c.score))
 
     @property

@@ -28,7 +28,7 @@ def all_formats(task: Task, tool: Tool) -> list[SolutionFormat]:
 
 
 def default_formats() -> list[SolutionFormat]:
-    """For reading data that no model has asked for yet."""
+    """The formats in which to read data that no model has asked for yet."""
     return all_formats(Task(), TOOLS[DEFAULT_TOOL]())
 
 

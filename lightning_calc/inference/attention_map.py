@@ -30,7 +30,7 @@ class AttentionMap:
 
 @torch.no_grad()
 def attention_map(reasoner: Reasoner, question: str, direction: Direction | None = None) -> AttentionMap:
-    """Of the winning solution, or of the best one in `direction`."""
+    """The attention of the winning solution, or of the best one in `direction`."""
     network, tokenizer = reasoner.network, reasoner.tokenizer
     if fault := reasoner.fault(question):
         raise NothingToDraw(fault)

@@ -34,7 +34,7 @@ class Reasoner:
     network: Backbone
     format: SolutionFormat
     decoding: Decoding
-    options: dict[str, Any] = field(default_factory=dict)  # that the network was made with
+    options: dict[str, Any] = field(default_factory=dict)  # The network was made with these.
     functions: tuple[str, ...] = ()  # the calculator functions from plugins that its solutions use
 
     @property

@@ -42,7 +42,7 @@ class Solver:
     """Answers questions with a trained model. Make one with `Solver.load`."""
 
     def __init__(self, models: Reasoner | Mapping[str, Reasoner | None]) -> None:
-        """Of several models, the first that accepts a question answers it. None is loaded on first use."""
+        """The first model that accepts a question answers it. One given as None is loaded on first use."""
         self._models = dict(models) if isinstance(models, Mapping) else {"model": models}
         self.failures: dict[str, str] = {}  # why a model could not be loaded
 

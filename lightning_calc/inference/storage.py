@@ -18,8 +18,8 @@ from lightning_calc.inference.card import model_card
 from lightning_calc.inference.description import FORMAT_VERSION, describe, network_weights, restore, upgraded
 from lightning_calc.inference.reasoner import Reasoner
 
-CHECKPOINT_KEY = "lightning_calc"  # of a checkpoint's description of its model
-CONFIG_KEY = "lightning_calc_config"  # of the configuration of the run that wrote it
+CHECKPOINT_KEY = "lightning_calc"  # A checkpoint describes its model under this key,
+CONFIG_KEY = "lightning_calc_config"  # and holds its run's configuration under this one.
 
 _BUNDLED = Path(__file__).parents[1] / "bundled"
 _DESCRIPTION = "model.json"

@@ -38,7 +38,7 @@ class Problem:
     answer: str
     steps: Sequence[Step] = ()
     group: str = "all"  # metrics are reported for each group
-    equations: str = ""  # of a word problem, joined by `;`; training derives its steps from them
+    equations: str = ""  # A word problem has these, joined by `;`, and training derives its steps.
 
     def to_row(self) -> dict[str, Any]:
         return {

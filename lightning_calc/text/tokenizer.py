@@ -17,7 +17,7 @@ PAD, UNKNOWN, START, END, CALL, NEWLINE = range(len(SPECIALS))
 
 _QUESTION_WORD = re.compile(r"[^\W\d_]+|\d+|\S")
 _LINE_PIECE = re.compile(r"[a-z]+|\d+|(?:#\d+|[^a-z\d\s])+|\s")
-_PLAIN_SIGNS = str.maketrans("“”‘’−–", "\"\"''--")  # that word processors put in
+_PLAIN_SIGNS = str.maketrans("“”‘’−–", "\"\"''--")  # Word processors put these in.
 _RESULT_SIGNS = "/-."
 # Shares of the training problems. Both lie well above the rate at which random letters repeat.
 _WORD_SHARE = 0.005
@@ -30,15 +30,15 @@ _LETTERS, _ANY_LETTER = frozenset(string.ascii_lowercase), "X"
 class EncodedQuestion:
     ids: list[int]
     words: list[int]  # for each token, the index of the word that it is part of
-    subwords: list[int] | None = None  # of a word problem: each token's id in the encoder's own vocabulary
+    subwords: list[int] | None = None  # A word problem's tokens also have ids in the encoder's vocabulary.
 
 
 @dataclass(frozen=True)
 class Vocabulary:
     size: int
     numbers: int  # how many of the last tokens are numbers
-    slots_of_a_kind: int = 0  # in word problems those numbers are slots, in runs of this many
-    words: int = 0  # that a word problem's encoder knows, if it is not pretrained
+    slots_of_a_kind: int = 0  # In word problems those numbers are slots, in runs of this many.
+    words: int = 0  # A word problem's encoder knows so many, unless it is pretrained.
 
 
 class Tokenizer:

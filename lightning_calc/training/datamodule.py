@@ -51,7 +51,7 @@ class ProblemData(pl.LightningDataModule):
     Args:
         path: A data set or a table. Every split but `train`, `validation` and `extra` is a test set.
         columns: The names of a table's columns.
-        fold: Of a data set in folds, the one to test on. The others are trained on.
+        fold: The fold to test on, if the data set has folds. The others are trained on.
         folds: How many folds to make of a table that has none, if `fold` is set.
         test_files: Tables or DeepMind's text files to test on instead, whole.
         extra: Word problem sets whose `train`, `extra` and folds are trained on too, less whatever
@@ -63,10 +63,10 @@ class ProblemData(pl.LightningDataModule):
         eval_batch_size: Questions decoded at once.
         train_limit: Use only the first so many training problems.
         eval_limit: Use only the first so many problems of each validation and test set.
-        seed: Of the order of the training problems.
+        seed: The seed of the order of the training problems.
     """
 
-    format: SolutionFormat  # that the training problems are written in, once they are read
+    format: SolutionFormat  # This is set once the training problems are read.
 
     def __init__(
         self,

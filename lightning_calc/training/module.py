@@ -134,8 +134,7 @@ class CalcModule(pl.LightningModule):
 
     def forward(self, batch: Batch | Sequence[Problem]) -> dict[Direction, Tensor]:
         """Each decoder's logits [B, T, vocabulary], when it is shown the problems' own solutions."""
-        batch = batch if isinstance(batch, Batch) else self.collate(batch)
-        return self._built().logits(batch.to(self.device))
+        return self._built().logits(self._as_batch(batch))
 
     def collate(self, problems: Sequence[Problem]) -> Batch:
         """Encodes problems and their solutions. It can be a `DataLoader`'s `collate_fn`."""
@@ -229,8 +228,8 @@ class CalcModule(pl.LightningModule):
         self._start_evaluation("test")
 
     def validation_step(self, batch: Batch, batch_idx: int, dataloader_idx: int = 0) -> Any:
-        if batch.questions:
-            self._evaluation.add_loss(sum(self._losses(batch).values()), len(batch.questions.ids))
+        if questions := (batch := self._as_batch(batch)).questions:
+            self._evaluation.add_loss(sum(self._losses(batch).values()), len(questions.ids))
         return self._evaluation.add(self._predict("val", batch, dataloader_idx))
 
     def test_step(self, batch: Batch, batch_idx: int, dataloader_idx: int = 0) -> Any:
@@ -250,7 +249,12 @@ class CalcModule(pl.LightningModule):
             raise InputError("the module has no network until it is fitted or loaded from a checkpoint")
         return self.reasoner
 
+    def _as_batch(self, batch: Batch | Sequence[Problem]) -> Batch:
+        """A subclass may hand a step a list of problems."""
+        return (batch if isinstance(batch, Batch) else self.collate(batch)).to(self.device)
+
     def _losses(self, batch: Batch, smoothing: float = 0.0) -> dict[Direction, Tensor]:
+        batch = self._as_batch(batch)
         return {
             d: masked_cross_entropy(logits, batch.targets[d], smoothing) for d, logits in self(batch).items()
         }

@@ -26,7 +26,7 @@ class Optimization:
         warmup_steps: Steps of linear warm-up.
         schedule: After warm-up the rate stays, falls as 1/sqrt(step), or falls linearly to zero.
         decay_share: With the linear schedule, the final share of training in which the rate falls.
-        label_smoothing: Of the cross-entropy.
+        label_smoothing: The label smoothing of the cross-entropy.
     """
 
     optimizer: Literal["adam", "muon"] = "adam"

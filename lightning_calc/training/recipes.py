@@ -14,7 +14,7 @@ _Instance = TypeVar("_Instance")
 
 
 def shipped() -> dict[str, Path]:
-    """By name, such as `cpu/quickstart`. A wheel carries configs/ inside the package."""
+    """The recipes by their names, such as `cpu/quickstart`. A wheel carries configs/ inside the package."""
     folder = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
     return {p.relative_to(folder).with_suffix("").as_posix(): p for p in sorted(folder.glob("*/*.yaml"))}
 

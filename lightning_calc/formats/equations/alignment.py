@@ -145,7 +145,7 @@ def _literals(tree: Node) -> Iterator[Node]:
 
 
 def _show(tree: Node, least: int = 0) -> str:
-    """With brackets only around what binds less tightly than `least`."""
+    """The tree as text, with brackets only around what binds less tightly than `least`."""
     if isinstance(tree, Name):
         return tree.text
     assert isinstance(tree, Operation)

@@ -1,6 +1,6 @@
 """Gives equivalent training equations one form, so that a model need not guess an annotator's habits.
 
-A *shape* is a template whose slots are numbered 1, 2, ... in the order of the question. Two shapes are
+A *pattern* is a template whose slots are numbered 1, 2, ... in the order of the question. Two patterns are
 equivalent when they give the same answer on numbers that have no chance relations between them.
 """
 
@@ -35,57 +35,57 @@ def canonical(problems: Sequence[Problem], templates: Sequence[str | None]) -> l
     A problem whose template is missing or unique gets a common one that gives its answer, if one does.
     """
     values = [values_of(problem.question) for problem in problems]
-    shaped = {index: _shape(template) for index, template in enumerate(templates) if template}
-    uses = Counter(shape for shape, _ in shaped.values())
-    formulas = {shape: _formula(shape) for shape in uses}
-    counts = Counter(formulas[shape] for shape, _ in shaped.values())
+    patterned = {index: _pattern(template) for index, template in enumerate(templates) if template}
+    uses = Counter(pattern for pattern, _ in patterned.values())
+    formulas = {pattern: _formula(pattern) for pattern in uses}
+    counts = Counter(formulas[pattern] for pattern, _ in patterned.values())
     forms: dict[_Formula, str] = {}
-    for shape in sorted(uses, key=lambda s: (-counts[formulas[s]], -uses[s], len(s), s)):
-        if formulas[shape] not in forms:
-            for variant in _reorderings(shape) if counts[formulas[shape]] > 1 else [shape]:
+    for pattern in sorted(uses, key=lambda s: (-counts[formulas[s]], -uses[s], len(s), s)):
+        if formulas[pattern] not in forms:
+            for variant in _reorderings(pattern) if counts[formulas[pattern]] > 1 else [pattern]:
                 forms.setdefault(_formula(variant), variant)  # a-b and b-a are then written alike
     result = list(templates)
-    for index, (shape, places) in shaped.items():
-        template = _place(forms[formulas[shape]], places, values[index])
+    for index, (pattern, places) in patterned.items():
+        template = _place(forms[formulas[pattern]], places, values[index])
         if gives(template, values[index], problems[index].answer):
             result[index] = template
-    rare = [i for i in range(len(problems)) if i not in shaped or counts[formulas[shaped[i][0]]] == 1]
+    rare = [i for i in range(len(problems)) if i not in patterned or counts[formulas[patterned[i][0]]] == 1]
     common = {forms[formula]: count for formula, count in counts.items() if count > 1}
     for index, found in _search(common, {i: (values[i], problems[i].answer) for i in rare}).items():
         result[index] = found
     return result
 
 
-def _shape(template: str) -> tuple[str, list[int]]:
+def _pattern(template: str) -> tuple[str, list[int]]:
     places = sorted({int(number) - 1 for number in SLOT.findall(template)})
     return SLOT.sub(lambda match: f"N{places.index(int(match[1]) - 1) + 1}", template), places
 
 
-def _place(shape: str, places: Sequence[int], values: Sequence[Fraction]) -> str:
-    return SLOT.sub(lambda match: slot(place := places[int(match[1]) - 1], values[place]), shape)
+def _place(pattern: str, places: Sequence[int], values: Sequence[Fraction]) -> str:
+    return SLOT.sub(lambda match: slot(place := places[int(match[1]) - 1], values[place]), pattern)
 
 
-def _size(shape: str) -> int:
-    return len(set(SLOT.findall(shape)))
+def _size(pattern: str) -> int:
+    return len(set(SLOT.findall(pattern)))
 
 
-def _reorderings(shape: str) -> list[str]:
-    if _size(shape) > _MAX_PERMUTED:
-        return [shape]
-    return [_place(shape, order, _UNRELATED) for order in permutations(range(_size(shape)))]
+def _reorderings(pattern: str) -> list[str]:
+    if _size(pattern) > _MAX_PERMUTED:
+        return [pattern]
+    return [_place(pattern, order, _UNRELATED) for order in permutations(range(_size(pattern)))]
 
 
-def _formula(shape: str) -> _Formula:
+def _formula(pattern: str) -> _Formula:
     try:
-        system = parse_system(fill(shape, _UNRELATED))
+        system = parse_system(fill(pattern, _UNRELATED))
         solution = solve_linear(system, unknowns_of(system))
     except (NotLinear, CalculatorError):
-        return shape
-    return _size(shape), tuple(sorted(value for name, value in solution.items() if name in ANSWERS))
+        return pattern
+    return _size(pattern), tuple(sorted(value for name, value in solution.items() if name in ANSWERS))
 
 
 def _search(common: dict[str, int], wanted: dict[int, tuple[list[Fraction], str]]) -> dict[int, str]:
-    """Tries every common shape on every choice of numbers in floating point, then checks the hits exactly."""
+    """Tries every common pattern on every choice of numbers in floating point, then checks the hits exactly."""
     trials: dict[tuple[int, int], list[tuple[int, tuple[int, ...]]]] = defaultdict(list)
     goals = {}
     for index, (values, answer) in wanted.items():
@@ -99,23 +99,25 @@ def _search(common: dict[str, int], wanted: dict[int, tuple[list[Fraction], str]
     for (size, offered), tried in trials.items():
         numbers = np.array([[float(wanted[index][0][p]) for p in places] for index, places in tried])
         goal = np.array([goals[index] for index, _ in tried])
-        for shape, count in common.items():
-            if (_size(shape), sum(name in shape for name in ANSWERS)) == (size, offered):
-                for row in _near(shape, numbers, goal):
+        for pattern, count in common.items():
+            if (_size(pattern), sum(name in pattern for name in ANSWERS)) == (size, offered):
+                for row in _near(pattern, numbers, goal):
                     index, places = tried[row]
-                    hits[index].append((math.log(count) + 2 * size, shape, places))  # unused numbers are rare
+                    hits[index].append(
+                        (math.log(count) + 2 * size, pattern, places)
+                    )  # unused numbers are rare
     found = {}
     for index, candidates in hits.items():
         values, answer = wanted[index]
-        placed = (_place(shape, places, values) for _, shape, places in sorted(candidates, reverse=True))
+        placed = (_place(pattern, places, values) for _, pattern, places in sorted(candidates, reverse=True))
         if best := next((template for template in placed if gives(template, values, answer)), None):
             found[index] = best
     return found
 
 
-def _near(shape: str, numbers: np.ndarray, goal: np.ndarray) -> Iterator[int]:
-    """The rows of `numbers` on which the shape, taken as linear in its unknowns, gives about `goal`."""
-    system = parse_system(shape)
+def _near(pattern: str, numbers: np.ndarray, goal: np.ndarray) -> Iterator[int]:
+    """The rows of `numbers` on which the pattern, taken as linear in its unknowns, gives about `goal`."""
+    system = parse_system(pattern)
     unknowns = [name for name in unknowns_of(system) if not SLOT.fullmatch(name)]
     if len(unknowns) != len(system):
         return

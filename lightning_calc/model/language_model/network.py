@@ -18,7 +18,7 @@ from lightning_calc.text.targets import Direction, Target, encode_steps
 from lightning_calc.text.tokenizer import END, PAD, START, UNKNOWN
 
 _NEVER = -1e4  # the logit of a token that cannot be written; minus infinity would make losses NaN
-_SHARE_FOR_THE_QUESTION = 0.5  # of the model's context
+_SHARE_FOR_THE_QUESTION = 0.5  # The rest of the model's context is left for the solution.
 
 
 class LanguageModel(Backbone):
@@ -27,9 +27,9 @@ class LanguageModel(Backbone):
     Args:
         base: A Hugging Face id or a folder, with safetensors weights.
         revision: A branch, tag or commit of that id.
-        rank: Of the LoRA adapter on every linear layer. With 0, all weights are tuned instead.
+        rank: The rank of the LoRA adapter on every linear layer. With 0, all weights are tuned instead.
         alpha: The adapter's output is scaled by `alpha / rank`.
-        dropout: On the adapter's input.
+        dropout: The dropout on the adapter's input.
     """
 
     units = "subwords"
@@ -192,7 +192,7 @@ class _Cache:
 
 
 def _tuned(network: nn.Module) -> set[str]:
-    """By name and not by `requires_grad`, which `freeze` changes. A tied weight counts once."""
+    """This goes by name, since `freeze` changes `requires_grad`. A tied weight counts once."""
     names = [name for name, _ in network.named_parameters()]
     return {name for name in names if ".lora_" in name} or set(names)
 
