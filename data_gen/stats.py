@@ -12,7 +12,7 @@ from data_gen.generate import generate
 from data_gen.probability import Probability
 from lightning_calc.arguments import positive
 from lightning_calc.errors import InputError
-from lightning_calc.plots import new_figure, save_figure
+from lightning_calc.plots import check_own_figure, new_figure, save_figure
 
 _SHARES = (0.25, 0.5, 0.75)
 
@@ -54,6 +54,7 @@ def count(folder: Path, split: str) -> dict[str, Stats]:
 
 
 def _run(args: argparse.Namespace) -> None:
+    check_own_figure(args.plot)
     with tempfile.TemporaryDirectory() as scratch:
         folder, split = args.folder or Path(scratch, "data"), args.split if args.folder else "train"
         if not args.folder:

@@ -4,7 +4,7 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -50,7 +50,24 @@ def replacing(path: Path) -> Iterator[Path]:
         shutil.rmtree(scratch, ignore_errors=True)
 
 
-def check_replaceable(folder: Path, own: set[str], what: str) -> None:
-    """Refuses to replace a folder that holds anything but the entries that we write there."""
-    if folder.exists() and not (folder.is_dir() and {entry.name for entry in folder.iterdir()} <= own):
-        raise InputError(f"{folder} exists and is not just {what}; choose another folder")
+def check_replaceable(folder: Path, own: Collection[str], what: str) -> None:
+    """Refuses to replace a folder that holds, at any depth, more than the files that we wrote there."""
+    if not folder.exists():
+        return
+    others = (
+        path
+        for path in folder.rglob("*")
+        if (path.is_symlink() or not path.is_dir()) and path.relative_to(folder).as_posix() not in own
+    )
+    if other := next(others, None) if folder.is_dir() else folder:
+        raise InputError(f"{folder} exists and is not just {what} ({other}); choose another folder")
+
+
+def check_own_file(path: Path, mark: bytes, what: str) -> None:
+    """Refuses to replace a file unless it is empty, or has near its start the `mark` that we write there."""
+    if path.is_file():
+        with path.open("rb") as file:
+            if not (start := file.read(1024)) or mark in start:
+                return
+    if path.exists():
+        raise InputError(f"{path} exists and is not {what}; delete it or choose another name")

@@ -3,11 +3,20 @@
 import base64
 import hashlib
 from html import escape
+from pathlib import Path
+
+from lightning_calc.files import check_own_file, write_text
 
 _STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; margin: 2em; color: #1c1c1c; background: white }
 table { border-collapse: collapse } pre { white-space: pre-wrap }
 """
+
+
+def save_page(path: Path, title: str, body: str, style: str = "", script: str = "") -> None:
+    """Replaces only an earlier page of this title, which is known by the end of its policy."""
+    check_own_file(path, f"='\">\n<title>{escape(title)}</title>".encode(), "an earlier page of this command")
+    write_text(path, page(title, body, style, script))
 
 
 def page(title: str, body: str, style: str = "", script: str = "") -> str:

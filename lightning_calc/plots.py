@@ -4,10 +4,12 @@ import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lightning_calc.files import replacing
+from lightning_calc.files import check_own_file, replacing
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+_SOFTWARE = "lightning-calc"
 
 
 def new_figure(width: float, height: float) -> "Figure":
@@ -17,7 +19,11 @@ def new_figure(width: float, height: float) -> "Figure":
     return Figure((width, height), dpi=100, layout="constrained")
 
 
+def check_own_figure(path: Path) -> None:
+    check_own_file(path, f"Software\0{_SOFTWARE}".encode(), f"a picture that is marked as {_SOFTWARE}'s")
+
+
 def save_figure(figure: "Figure", path: Path) -> None:
     with replacing(path) as draft, warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the font lacks a sign of a user's text
-        figure.savefig(draft, format="png")
+        figure.savefig(draft, format="png", metadata={"Software": _SOFTWARE})

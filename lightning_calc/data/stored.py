@@ -35,8 +35,7 @@ Chunks = Iterable[list[dict[str, Any]]]
 
 def write(folder: Path, splits: Mapping[str, Chunks], origin: Mapping[str, Any]) -> None:
     """Streams chunks of `Problem.to_row()` to disk. `origin` says how to make the data again."""
-    earlier = read_json(folder / _MANIFEST).get("counts") if is_stored(folder) else None
-    check_replaceable(folder, {_MANIFEST, _INDEX, *earlier} if earlier else set(), "a data set")
+    check_replaceable(folder, _own_files(folder), "a data set")
     datasets.disable_progress_bars()
     with replacing(folder) as draft:
         # `save_to_disk` would map all rows into memory, so it only lays the folder out.
@@ -49,6 +48,7 @@ def write(folder: Path, splits: Mapping[str, Chunks], origin: Mapping[str, Any])
             "sha256": {p.relative_to(draft).as_posix(): _sha256(p) for p in sorted(draft.glob("*/*.arrow"))},
         }
         write_json(draft / _MANIFEST, contents)
+        check_replaceable(folder, _own_files(folder), "a data set")  # again, as writing can take minutes
 
 
 def in_memory(problems: Iterable[Problem]) -> datasets.Dataset:
@@ -79,6 +79,18 @@ def read(folder: Path) -> dict[str, datasets.Dataset]:
         return {name: datasets.Dataset.load_from_disk(folder / name) for name in names}
     except (OSError, KeyError, ValueError) as error:
         raise InputError(f"{folder}: the data set is damaged ({error}); make it again") from None
+
+
+def _own_files(folder: Path) -> set[str]:
+    """Those of the data set that is stored there, with the caches that `datasets` leaves beside them."""
+    found = read_json(folder / _MANIFEST) if is_stored(folder) else {}
+    if "format_version" not in found or not isinstance(found.get("sha256"), dict):
+        return set()
+    own = {_MANIFEST, _INDEX, *found["sha256"]}
+    for split in {name.partition("/")[0] for name in found["sha256"]}:
+        caches = [path.name for path in (folder / split).glob("cache-*.arrow")]
+        own |= {f"{split}/{name}" for name in ("state.json", "dataset_info.json", *caches)}
+    return own
 
 
 def _stand_in() -> datasets.Dataset:

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Any
 from torch import Tensor
 
 from lightning_calc.errors import InputError
-from lightning_calc.files import write_text
 from lightning_calc.inference.attention_map import AttentionMap
 from lightning_calc.inference.display import render
-from lightning_calc.pages import page
-from lightning_calc.plots import new_figure, save_figure
+from lightning_calc.pages import save_page
+from lightning_calc.plots import check_own_figure, new_figure, save_figure
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -29,9 +28,10 @@ tbody tr:hover {{ outline: 1px solid #888 }} summary {{ cursor: pointer; margin:
 
 def save(attention: AttentionMap, path: Path) -> None:
     if path.suffix.lower() == ".png":
+        check_own_figure(path)
         save_figure(figure(attention), path)
     elif path.suffix.lower() in (".html", ".htm"):
-        write_text(path, _page(attention))
+        save_page(path, "Attention", _body(attention), _STYLE)
     else:
         raise InputError(f"{path}: the name must end in .png or .html")
 
@@ -58,13 +58,12 @@ def figure(attention: AttentionMap) -> "Figure":
     return drawn
 
 
-def _page(attention: AttentionMap) -> str:
+def _body(attention: AttentionMap) -> str:
     views = ""
     for name, view in attention.views.items():
         state = " open" if name == "overview" else ""
         views += f"<details{state}><summary>{name}</summary>{_table(attention, view)}</details>"
-    body = f"<pre>{escape(render(attention.solution))}</pre><p>{_legend(attention)}</p>{views}"
-    return page("Attention", body, _STYLE)
+    return f"<pre>{escape(render(attention.solution))}</pre><p>{_legend(attention)}</p>{views}"
 
 
 def _table(attention: AttentionMap, view: Tensor) -> str:

@@ -31,6 +31,7 @@ SECTIONS = {
     ],
     "Training": [
         Panel("lines", "Losses", _by_direction("train/loss")),
+        Panel("lines", "Training and validation loss", ["train/loss", "val/loss"]),
         Panel("lines", "Learning rate", ["train/lr"]),
         Panel("lines", "Examples a second", ["train/examples_per_second"]),
         Panel("lines", "REINFORCE reward", _by_direction("rl/reward")),

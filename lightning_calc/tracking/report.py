@@ -8,14 +8,14 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from lightning_calc.files import write_text
-from lightning_calc.pages import page
+from lightning_calc.pages import save_page
 from lightning_calc.plots import new_figure
 from lightning_calc.tracking.results import Run, read_runs
 
 _MOST_MISTAKES = 1000  # of a run
 _CURVES = {
     "train/loss": "Training loss",
+    "val/loss": "Validation loss",
     "val/accuracy": "Validation accuracy",
     "rl/reward": "REINFORCE reward",
     "train/lr": "Learning rate",
@@ -54,7 +54,7 @@ def write_report(folders: Sequence[Path], path: Path) -> None:
         "Mistakes": _mistakes(runs),
     }
     body = "\n".join(f"<h2>{title}</h2>\n{content}" for title, content in sections.items() if content)
-    write_text(path, page("lightning-calc runs", body, _STYLE, _SCRIPT))
+    save_page(path, "lightning-calc runs", body, _STYLE, _SCRIPT)
 
 
 def _scores(runs: list[Run]) -> str:
