@@ -17,6 +17,7 @@ from lightning_calc.formats import SolutionFormat, default_formats
 from lightning_calc.inference.description import task_of_scope
 from lightning_calc.model.batch import Batch
 from lightning_calc.text.problem import Problem
+from lightning_calc.training.fingerprint import fingerprint
 from lightning_calc.training.garbling import Garbled
 from lightning_calc.training.loaders import (
     Collate,
@@ -100,6 +101,7 @@ class ProblemData(pl.LightningDataModule):
         self._in_memory: Callable[[], Splits] | None = None
         self._train: Problems = Listed([])
         self._sets: dict[str, dict[str, Problems]] = {}
+        self.fingerprint: str | None = None  # of the splits that a fit reads, once it has read them
 
     @classmethod
     def from_problems(
@@ -169,6 +171,17 @@ class ProblemData(pl.LightningDataModule):
     def vocabulary_sample(self) -> list[Problem]:
         return self._train.take(range(min(len(self._train), VOCABULARY_SAMPLE)))
 
+    def state_dict(self) -> dict[str, Any]:
+        return {"fingerprint": self.fingerprint}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        if self.differs_from(state_dict) and self.trainer and self.trainer.state.fn == "fit":
+            say(f"warning: the checkpoint was trained on other problems than those of {self.path}")
+
+    def differs_from(self, state_dict: Mapping[str, Any]) -> bool:
+        """Whether a checkpoint's state is known to be of other training or validation problems."""
+        return len({self.fingerprint, state_dict.get("fingerprint")} - {None}) > 1
+
     def train_dataloader(self) -> TrainingLoader:
         problems = Garbled(self._train, self.garble) if self.garble else self._train
         loader = TrainingLoader(problems, self.batch_size, self.seed, self._shard())
@@ -223,11 +236,13 @@ class ProblemData(pl.LightningDataModule):
         if not training and not self.extra:
             raise InputError(f"{self.path} has no train split; choose a fold with --data.fold")
         extra = self._splits_of(self.extra, lambda name: name.startswith(("train", "extra", "fold")))
+        validation = [split for name, split in self.splits.items() if name == "validation"]
+        self.fingerprint = fingerprint([*training, *extra, *validation])
         sample = _problems(split.take(min(len(split), _FORMAT_SAMPLE)) for split in training or extra)
         self.format = training_format(self.formats, sample)
         if training and type(self.format).targets is SolutionFormat.targets and not extra:
             return self._with_steps(datasets.concatenate_datasets(training))
-        held_out = [*tests.values(), *(s for name, s in self.splits.items() if name == "validation")]
+        held_out = [*tests.values(), *validation]
         own = _problems(training)
         if self.manifest.get(
             "quality"
