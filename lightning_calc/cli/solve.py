@@ -8,12 +8,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lightning_calc.arguments import positive, share
+from lightning_calc.decoding.settings import MAX_BEAM
 from lightning_calc.errors import InputError
 
 if TYPE_CHECKING:
     from lightning_calc.inference.solver import Solver
 
 Row = str | InputError  # a question, or why a file's row holds none
+
+_WIDE_BEAM = 100
 
 
 def add_commands(add: Callable[..., ArgumentParser]) -> None:
@@ -61,6 +64,11 @@ def _solve(args: Namespace) -> None:
     from lightning_calc.inference.solver import Solver
 
     solver = Solver.load(args.model)
+    if _WIDE_BEAM <= (beam := args.beam or args.top) <= MAX_BEAM:
+        notice = (
+            f"Searching with a beam of {beam}. A question can take minutes; a beam of 10 is much quicker."
+        )
+        print(notice, file=sys.stderr, flush=True)
     for batch in ([question] for question in _prompt()) if prompting else [rows]:
         _print_solutions(solver, list(batch), args)
     if unreadable := [row for row in rows if isinstance(row, InputError)]:

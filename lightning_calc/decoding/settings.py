@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from lightning_calc.errors import InputError
 
 MAX_BEAM = 1000
+_MAX_TOKENS = 10_000  # a search reserves memory for all of them
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,10 @@ class Decoding:
     def __post_init__(self) -> None:
         if not 1 <= self.beam <= MAX_BEAM:
             raise InputError(f"beam must be from 1 to {MAX_BEAM}, not {self.beam}")
-        if self.max_tokens < 1 or self.plausibility < 0:
-            raise InputError("decoding: max_tokens must be at least 1, and plausibility at least 0")
+        if not 1 <= self.max_tokens <= _MAX_TOKENS:
+            raise InputError(f"decoding: max_tokens must be from 1 to {_MAX_TOKENS}, not {self.max_tokens}")
+        if self.plausibility < 0:
+            raise InputError("decoding: plausibility must be at least 0")
         if not 0 <= self.min_confidence <= 1:
             raise InputError(f"min_confidence must be from 0 to 1, not {self.min_confidence}")
         object.__setattr__(self, "calibration", tuple(self.calibration))  # JSON gives a list

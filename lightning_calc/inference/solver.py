@@ -1,10 +1,13 @@
 """The Python interface, which `lightning-calc solve` also uses."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
+
+import torch
 
 from lightning_calc.decoding.ranking import Ranking
 from lightning_calc.decoding.settings import MAX_BEAM
@@ -18,6 +21,10 @@ from lightning_calc.text.targets import Direction
 AUTO = "auto"
 _AUTO_ORDER = ("probability", "arithmetic", "mathematics", "general")  # those that are bundled take part
 _ROWS = 256  # hypotheses searched at once
+
+# A forked child inherits OpenMP's pool without its threads, and would wait for them for ever.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 @dataclass(frozen=True)

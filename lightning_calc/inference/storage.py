@@ -3,7 +3,7 @@
 import hashlib
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,6 +15,7 @@ from torch import Tensor
 from lightning_calc.errors import InputError, check_format
 from lightning_calc.files import check_replaceable, read_json, replacing, write_json
 from lightning_calc.inference.card import model_card
+from lightning_calc.inference.checking import check_description, check_reasoner, sizes_within
 from lightning_calc.inference.description import FORMAT_VERSION, describe, network_weights, restore, upgraded
 from lightning_calc.inference.reasoner import Reasoner
 
@@ -35,9 +36,11 @@ def load(model: str | Path) -> Reasoner:
     """`model` is a bundled model's name, an exported folder, a checkpoint or a run's folder."""
     description, weights = read(model)
     with _reporting_damage(model):
-        reasoner = restore(description, weights)
-    if not all(tensor.isfinite().all() for tensor in weights.values()):
-        raise InputError(f"{model}: the weights are not all finite; did training diverge?")
+        if not all(tensor.isfinite().all() for tensor in weights.values()):
+            raise InputError("the weights are not all finite; did training diverge?")
+        with sizes_within(description, weights):
+            reasoner = restore(description, weights)
+        check_reasoner(reasoner)
     reasoner.network.eval()
     return reasoner
 
@@ -61,7 +64,7 @@ def read(model: str | Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
 
 def export(reasoner: Reasoner, folder: Path, origin: str | Path | None = None, half: bool = False) -> None:
     """`origin` is the model that was loaded, whose checkpoint tells the model card how it was trained."""
-    check_replaceable(folder, {_DESCRIPTION, _WEIGHTS, *_own_card(folder)}, "an exported model")
+    check_replaceable(folder, _own_files(folder), "an exported model")
     description, weights = describe(reasoner), reasoner.network.state_dict()
     if half:
         weights = {name: t.half() if t.is_floating_point() else t for name, t in weights.items()}
@@ -77,13 +80,22 @@ def export(reasoner: Reasoner, folder: Path, origin: str | Path | None = None, h
         write_json(draft / _DESCRIPTION, description | {"card_sha256": hashlib.sha256(card).hexdigest()})
 
 
+def checkpoints_in(folder: Path) -> list[Path]:
+    """Those of a run's folder, including any that Lightning itself has saved for a SLURM requeue."""
+    return sorted([*folder.glob("checkpoints/*.ckpt"), *folder.glob("hpc_ckpt_*.ckpt")])
+
+
 def checkpoint_in(path: Path, name: str) -> Path:
-    """A run's folder stands for its `best` or `last` checkpoint."""
-    return path / "checkpoints" / f"{name}.ckpt" if (path / "checkpoints").is_dir() else path
+    """A run's folder stands for its `best` or `last` checkpoint, and without that for its latest."""
+    if (wanted := path / "checkpoints" / f"{name}.ckpt").exists():
+        return wanted
+    return max(checkpoints_in(path), key=_step, default=path)
 
 
 def read_checkpoint(source: Path | IO[bytes], map_location: Any = "cpu") -> dict[str, Any]:
     """Reads tensors and plain data only, so a checkpoint cannot run code."""
+    if isinstance(source, Path) and source.is_dir():
+        raise InputError(f"{source}: this folder holds no checkpoint")
     with (
         source.open("rb") if isinstance(source, Path) else source as file,
         warnings.catch_warnings(action="ignore"),
@@ -109,15 +121,24 @@ def _path_of(model: str | Path) -> Path:
 def _current(description: Mapping[str, Any], place: object) -> dict[str, Any]:
     check_format(description.get("format_version"), FORMAT_VERSION, place)
     with _reporting_damage(place):
-        return upgraded(description)
+        check_description(current := upgraded(description))
+    return current
 
 
-def _own_card(folder: Path) -> list[str]:
-    """A README that the user has written or edited is not ours to replace."""
-    if not ((folder / _CARD).is_file() and (folder / _DESCRIPTION).is_file()):
-        return []
-    digest = hashlib.sha256((folder / _CARD).read_bytes()).hexdigest()
-    return [_CARD] if read_json(folder / _DESCRIPTION).get("card_sha256") == digest else []
+def _step(checkpoint: Path) -> int:
+    with suppress(InputError):
+        return read_checkpoint(checkpoint).get("global_step", 0)
+    return -1
+
+
+def _own_files(folder: Path) -> set[str]:
+    """Other programs use the same names, and a README that the user has written or edited is not ours."""
+    found = read_json(folder / _DESCRIPTION) if (folder / _DESCRIPTION).is_file() else {}
+    if not {"format_version", "decoding", "tokenizer"} <= found.keys():
+        return set()
+    card = (folder / _CARD).read_bytes() if (folder / _CARD).is_file() else b""
+    is_own = found.get("card_sha256") == hashlib.sha256(card).hexdigest()
+    return {_DESCRIPTION, _WEIGHTS, _CARD} if is_own else {_DESCRIPTION, _WEIGHTS}
 
 
 @contextmanager
@@ -126,5 +147,6 @@ def _reporting_damage(place: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
-    except (AttributeError, LookupError, TypeError, ValueError, RuntimeError) as error:
-        raise InputError(f"{place}: the model's description is damaged ({str(error)[:100]})") from None
+    except Exception as error:  # torch, transformers and tokenizers each raise their own kinds
+        cause = " ".join(str(error).split())[:100]
+        raise InputError(f"{place}: the model's description is damaged ({cause})") from None

@@ -29,7 +29,8 @@ class Architecture:
         zero_init: Start each layer's output projection at zero.
         word_vectors: Size of a word problem's word vectors, if they are to be projected to `width`.
         pretrained: A Hugging Face encoder, by name or folder, to read word problems with.
-        frozen_layers: How many of its lower layers are not tuned, which makes a step faster.
+        frozen_layers: How many of its lower layers are not tuned, which makes a step faster. Weights
+            that a higher layer shares, as in ALBERT, are still tuned.
     """
 
     width: int = 512

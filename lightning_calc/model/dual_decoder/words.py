@@ -7,6 +7,8 @@ from torch import Tensor, nn
 from lightning_calc.errors import InputError
 from lightning_calc.model.hugging_face import import_transformers
 
+_MAX_LAYERS = 1000
+
 
 class WordVectors(nn.Module):
     def __init__(self, words: int, size: int, width: int) -> None:
@@ -31,8 +33,7 @@ class Pretrained(nn.Module):
         for unused in filter(None, (encoder.get_input_embeddings(), getattr(encoder, "pooler", None))):
             unused.requires_grad_(False)
         if frozen_layers:
-            layers = next(module for module in encoder.modules() if isinstance(module, nn.ModuleList))
-            nn.ModuleList([encoder.embeddings, *layers[:frozen_layers]]).requires_grad_(False)
+            nn.ModuleList(_lower_parts(encoder, frozen_layers)).requires_grad_(False)
 
     @property
     def max_subwords(self) -> int:
@@ -42,6 +43,16 @@ class Pretrained(nn.Module):
         return self.norm(
             self.project(self.encoder(input_ids=subwords, attention_mask=mask).last_hidden_state)
         )
+
+
+def _lower_parts(encoder: Any, count: int) -> list[nn.Module]:
+    """The parts that no layer above the lowest `count` uses."""
+    layers = next(module for module in encoder.modules() if isinstance(module, nn.ModuleList))
+    if groups := getattr(encoder.config, "num_hidden_groups", None):
+        # ALBERT's list holds groups, each of which serves a run of layers.
+        below = layers[: count * groups // encoder.config.num_hidden_layers]
+        return [encoder.embeddings, encoder.encoder.embedding_hidden_mapping_in, *below]
+    return [encoder.embeddings, *layers[:count]]
 
 
 def download_encoder(name: str) -> tuple[nn.Module, str]:
@@ -60,6 +71,9 @@ def download_encoder(name: str) -> tuple[nn.Module, str]:
 def rebuild_encoder(config: dict[str, Any]) -> nn.Module:
     """An encoder to load saved weights into. Needs no network."""
     transformers = import_transformers()
-    return transformers.AutoModel.from_config(
-        transformers.AutoConfig.for_model(**config), trust_remote_code=False
-    )
+    # A stored model must not choose an implementation, which may be the name of code on the Hub.
+    config = {key: value for key, value in config.items() if "implementation" not in key}
+    settings = transformers.AutoConfig.for_model(**config | {"chunk_size_feed_forward": 0})
+    if getattr(settings, "num_hidden_layers", 0) > _MAX_LAYERS:  # shared layers have no weights to limit them
+        raise InputError(f"the encoder has more than {_MAX_LAYERS} layers")
+    return transformers.AutoModel.from_config(settings, trust_remote_code=False)
