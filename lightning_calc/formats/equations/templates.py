@@ -85,7 +85,7 @@ def _formula(pattern: str) -> _Formula:
 
 
 def _search(common: dict[str, int], wanted: dict[int, tuple[list[Fraction], str]]) -> dict[int, str]:
-    """Tries every common pattern on every choice of numbers in floating point, then checks the hits exactly."""
+    """Tries each common pattern on each choice of numbers in floating point, then checks hits exactly."""
     trials: dict[tuple[int, int], list[tuple[int, tuple[int, ...]]]] = defaultdict(list)
     goals = {}
     for index, (values, answer) in wanted.items():
