@@ -18,8 +18,8 @@ Constraint = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 KNOWN_CONSTANTS = frozenset(
     (
-        "0 1 2 3 4 5 6 7 8 9 10 11 20 50 100 1000 10000 100000 1000000 0.5 "
-        "12 14 24 30 31 52 60 365 366 3600 "  # the calendar and the clock
+        "0 1 2 3 4 5 6 7 8 9 10 100 1000 10000 100000 1000000 0.5 "
+        "12 14 24 30 31 52 60 365 3600 "  # the calendar and the clock
         "90 180 360 3.14 "  # angles and circles
         "13 26 36 "  # cards, letters and dice
         "16 32 1760 2000 5280 2.54 "  # customary units
@@ -34,12 +34,14 @@ _TAIL = re.compile(rf"(?:{_BEING_WRITTEN.pattern}|#)$")
 @lru_cache(maxsize=1024)
 def allowed_numerals(question: str) -> frozenset[str]:
     """The known constants, and the numerals that can spell one of the question's numbers."""
-    texts = [question]
+    texts, rest = [], question
     for number in extract_numbers(question):
         value, span = abs(number.value), question[number.start : number.end]
+        rest = rest.replace(span, " ", 1) if "," in span else rest  # 386 is not a number of 4,386
         texts += [span.replace(",", ""), spell(value, span)]
-        texts.append(f"{value} {value.numerator % value.denominator} {int(value)}" * ("." not in span))
-    return KNOWN_CONSTANTS | frozenset(_NUMERAL.findall(" ".join(texts)))
+        if "." not in span:  # two and a half may be 5/2 or 2+1/2
+            texts.append(f"{value} {int(value)} {value.numerator % value.denominator}")
+    return KNOWN_CONSTANTS | frozenset(_NUMERAL.findall(" ".join([rest, *texts])))
 
 
 def spell(value: Fraction, span: str) -> str:

@@ -102,7 +102,10 @@ def test_the_constraint_allows_good_equations_in_any_tokens(network):
     good = ["x=1250.50*(1-15%)", "a=(2+1/2)*37;x=round(a/pi,-1);x>=0;whole(x)", "x=sum(k,1,37,k!)", "none"]
     assert all(map(allows, good))
     assert not any(
-        map(allows, ["x=125", "x=38", "x=(37", "x=37)", "37+1", "x=foo(37)", "x=1=1", "x=(1,2)", "q=1"])
+        map(
+            allows,
+            ["x=125", "x=250.50", "x=38", "x=(37", "x=37)", "37+1", "x=foo(37)", "x=1=1", "x=(1,2)", "q=1"],
+        )
     )
 
 
