@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lightning_calc.data.entries import Columns, Entry, read_entries
 from lightning_calc.formats import FORMATS, all_formats
+from lightning_calc.formats.claims import unchecked
 from lightning_calc.registry import create
 from lightning_calc.symbolic.answers import parse_gold
 from lightning_calc.tasks import TASKS
@@ -14,9 +15,11 @@ from lightning_calc.tools import DEFAULT_TOOL, TOOLS
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="JSON Lines, JSON, CSV, TSV, Parquet or a saved data set")
+    parser.add_argument(
+        "file", type=Path, help="JSON Lines, JSON, CSV, TSV, Parquet, a saved data set or a Hub id"
+    )
     for column in fields(Columns):
-        parser.add_argument(f"--{column.name}", default=column.default, metavar="COLUMN")
+        parser.add_argument(f"--{column.name}", metavar="COLUMN", help=f"default: {column.default}")
     parser.add_argument("--task", default="numeric", help="judges the answers (default: numeric)")
     parser.add_argument("--tool", default=DEFAULT_TOOL, help=f"runs the steps (default: {DEFAULT_TOOL})")
     parser.add_argument("--format", help="by default, the first that the file's solutions are written in")
@@ -24,7 +27,8 @@ def add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _run(args: argparse.Namespace) -> int:
-    columns = Columns(**{column.name: getattr(args, column.name) for column in fields(Columns)})
+    named = {c.name: name for c in fields(Columns) if (name := getattr(args, c.name)) is not None}
+    columns = Columns(**({"equations": ""} if args.steps else {}) | named)
     task, tool = create(TASKS, args.task), create(TOOLS, args.tool)
     formats = [FORMATS[args.format](task, tool)] if args.format else all_formats(task, tool)
     entries = read_entries(args.file.expanduser(), columns, keep_broken=True, formats=formats)
@@ -32,6 +36,8 @@ def _run(args: argparse.Namespace) -> int:
     faulty = 0
     for entry in entries:
         fault = entry.fault or _clash(entry, first.setdefault(normalize(entry.problem.question), entry))
+        if not fault and (doubt := unchecked(entry.problem.steps, entry.problem.answer)):
+            fault = f"not checked: {doubt}"
         if fault:
             faulty += 1
             print(f"{entry.place}: {fault}")

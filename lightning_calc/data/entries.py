@@ -7,29 +7,30 @@ from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from pathlib import Path
 
-from lightning_calc.data.tables import SUFFIXES, Row, column_key, read_table
+from lightning_calc.data.commas import answer_with_points, has_decimal_commas, with_points
+from lightning_calc.data.layouts import whole_question, with_numbers
+from lightning_calc.data.rows import Row, column_key
+from lightning_calc.data.tables import SUFFIXES, read_table
 from lightning_calc.errors import InputError
 from lightning_calc.formats import SolutionFormat, choose_format, default_formats
-from lightning_calc.text.numbers import COMMA_DECIMAL
 from lightning_calc.text.problem import Problem, Step, question_fault
 
 NO_SOLUTION = "there are no steps or equations"
 
 _FINAL = "####"  # GSM8K's way to end a solution with its answer
-_THOUSANDS = re.compile(r"(?<![\d,.])[1-9]\d{0,2},\d{3}(?![\d,.])")
-_COMMA_NUMBER = re.compile(r"(?<![\d,.])(\d{1,3}(?:\.\d{3})+|\d+),(\d+)(?![\d,.])")
-_DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+.*|(\d+[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b.*")
+_DATE = re.compile(r"\d+([-/.])\d+\1\d+.*|(\d+[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b.*")
 
 
 @dataclass(frozen=True)
 class Columns:
-    """The names of a file's columns. Case does not matter.
+    """The names of a file's columns. Case does not matter, and an empty name stands for no column.
 
     Args:
         question: The problem's text.
         answer: A number, or several joined by `;`.
         equations: Equations joined by `;`, or a list of them.
-        steps: Lines such as `3+4=7`, or prose with `<<3+4=7>>` marks.
+        steps: Lines such as `3+4=7`, or prose with `<<3+4=7>>` marks. If only this column is named,
+            a column called equations is ignored.
         split: train, validation or test.
         fold: The number of a cross-validation fold.
         group: Metrics are reported for each group.
@@ -79,25 +80,41 @@ def read_entries(
 def entries(
     rows: Sequence[Row], columns: Columns, name: object, formats: Sequence[SolutionFormat] = ()
 ) -> list[Entry]:
+    keys = _keys(rows, columns, name)
+    records = [_record(row, keys) for row in rows]
+    kept = [
+        (row, record) for row, record in zip(rows, records, strict=True) if row.fault or any(record.values())
+    ]
+    if not kept:
+        raise InputError(f"{name}: holds no problems: all its rows are blank")
+    commas = has_decimal_commas([(row, record["answer"]) for row, record in kept])
+    format = choose_format(formats or default_formats(), [_unchecked(record) for _, record in kept])
+    return [_entry(row, _with_points(record, format.column, commas), format) for row, record in kept]
+
+
+def _keys(rows: Sequence[Row], columns: Columns, name: object) -> dict[str, str]:
+    """The key of the column that plays each role, which is empty if there is none."""
+    if columns.steps not in ("", Columns.steps) and columns.equations == Columns.equations:
+        columns = replace(columns, equations="")
     present = dict.fromkeys(key for row in rows for key in row.cells)
     keys = {role: column_key(given) for role, given in asdict(columns).items()}
     for role, key in keys.items():
         if key not in present and key == role and key.removesuffix("s") in present:
             keys[role] = key.removesuffix("s")
-        elif key not in present and (role == "answer" or key != role):
+        elif key not in present and (role == "answer" or key not in ("", role)):
             raise InputError(f'{name}: has no column "{key}"; its columns are {", ".join(present)[:200]}')
-    records = [{role: _text(row.cells.get(key), role) for role, key in keys.items()} for row in rows]
-    kept = [
-        (row, record) for row, record in zip(rows, records, strict=True) if row.fault or any(record.values())
-    ]
-    for _, record in kept:
-        worked, final, answer = record["answer"].rpartition(_FINAL)
-        if final:
-            record.update(answer=answer.strip(), steps=record["steps"] or worked)
-        record["steps"] = record["steps"].partition(_FINAL)[0].strip()
-    commas = _has_decimal_commas([(row, record["answer"]) for row, record in kept])
-    format = choose_format(formats or default_formats(), [_unchecked(record) for _, record in kept])
-    return [_entry(row, _with_points(record, commas), format) for row, record in kept]
+    return keys
+
+
+def _record(row: Row, keys: dict[str, str]) -> dict[str, str]:
+    cells = {role: row.cells.get(key) if key else None for role, key in keys.items()}
+    cells["question"] = whole_question(row.cells, keys["question"])
+    record = {role: _text(cell, role) for role, cell in cells.items()}
+    worked, final, answer = record["answer"].rpartition(_FINAL)
+    if final:
+        record.update(answer=answer.strip(), steps=record["steps"] or worked)
+    record["steps"] = record["steps"].partition(_FINAL)[0].strip()
+    return record | {role: with_numbers(record[role], row.cells) for role in ("equations", "steps")}
 
 
 def _text(cell: object, role: str) -> str:
@@ -117,33 +134,10 @@ def _text(cell: object, role: str) -> str:
     return text
 
 
-def _has_decimal_commas(answers: list[tuple[Row, str]]) -> bool:
-    """1,250 is read as the file's other answers are written."""
-    commas = [(row, text) for row, text in answers if _COMMA_NUMBER.search(_THOUSANDS.sub("", text))]
-    points = [(row, text) for row, text in answers if re.search(r"\.\d", _COMMA_NUMBER.sub("", text))]
-    if commas and points:
-        (row, text), (other, other_text) = commas[0], points[0]
-        raise InputError(
-            f"{row.place}: the answer {text[:30]} has a decimal comma, and {other_text[:30]} in "
-            f"{other.place} has a point; use points throughout, and `;` between values"
-        )
-    for row, text in answers if not commas and not points else ():
-        if row.delimiter == ";" and _THOUSANDS.search(text):
-            raise InputError(
-                f"{row.place}: the comma in {text[:30]} may be a decimal one; use a point or none"
-            )
-    return bool(commas)
-
-
-def _with_points(record: dict[str, str], commas: bool) -> dict[str, str]:
-    """A comma in the question is a decimal one only if the solution calculates with that number."""
-    used = {found[0] for found in COMMA_DECIMAL.finditer(record["equations"] or record["steps"])}
-    for role in ("question", "equations", "steps") if used else ():
-        record[role] = COMMA_DECIMAL.sub(lambda m: f"{m[1]}.{m[2]}" if m[0] in used else m[0], record[role])
-    if commas:
-        answer = _COMMA_NUMBER.sub(lambda m: f"{m[1].replace('.', '')}.{m[2]}", record["answer"])
-        record["answer"] = _text(answer, "answer")
-    return record
+def _with_points(record: dict[str, str], column: str, commas: bool) -> dict[str, str]:
+    question, solution = with_points(record["question"], record[column])
+    answer = _text(answer_with_points(record["answer"]), "answer") if commas else record["answer"]
+    return record | {"question": question, column: solution, "answer": answer}
 
 
 def _unchecked(record: dict[str, str]) -> Problem:
@@ -159,7 +153,9 @@ def _entry(row: Row, record: dict[str, str], format: SolutionFormat) -> Entry:
         fault = f"the answer {answer[:30]!r} is a date; did a spreadsheet convert a fraction?"
         problem = replace(problem, answer="")
     fault = fault or (format.task.gold_fault(answer) if answer else "there is no answer")
-    fault = fault or (None if record[format.column] else NO_SOLUTION)
+    if not fault and not record[format.column]:
+        other = record["steps"] or record["equations"]
+        fault = f"there are no {format.column}, in which the other rows are solved" if other else NO_SOLUTION
     try:
         problem = problem if fault else format.read(problem, record[format.column])
     except InputError as error:

@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from lightning_calc.data.tables import Row, column_key, parse_table
+from lightning_calc.data.layouts import whole_question
+from lightning_calc.data.rows import Row, column_key
+from lightning_calc.data.tables import parse_table
 from lightning_calc.errors import InputError
 from lightning_calc.reading import decode, numbered_lines, read_bytes
 from lightning_calc.symbolic.answers import parse_value
@@ -37,7 +39,7 @@ def read_questions(data: bytes, name: str, column: str = "question") -> list[str
 
 
 def _question_of(row: Row, column: str) -> str | InputError:
-    question = row.cells.get(column_key(column))
+    question = whole_question(row.cells, column_key(column))
     if isinstance(question, str) and not row.fault:
         return question.strip() if row.delimiter else question
     fault = row.fault or f'no text under "{column}"'

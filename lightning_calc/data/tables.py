@@ -2,37 +2,43 @@
 
 import csv
 import io
+import os
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from lightning_calc.data.json_tables import json_rows
+from lightning_calc.data.rows import Row, column_key, records_as_rows
 from lightning_calc.errors import InputError
-from lightning_calc.reading import check_size, decode, numbered_lines, parse_json, read_bytes
-from lightning_calc.text.problem import normalize
+from lightning_calc.reading import check_size, decode, numbered_lines, read_bytes
+
+__all__ = ["SUFFIXES", "Row", "data_set_rows", "is_hub_id", "parse_table", "read_table"]
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet")
 
 _DELIMITERS = ",;\t"
 _FENCE = re.compile(r"\A\s*?```\w*$|^```\s*\Z", re.MULTILINE)  # around a table that was copied from Markdown
 _TITLE_LINES = 20  # that may stand above the header
+_JSON_START = re.compile(r'\s*(?:\{|\[\s*\{?)\s*"')
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[\w.+-]+)?", re.ASCII)
+_HUB_ADVICE = "check the name and the network, or save the data as a file"
 
 
-@dataclass(frozen=True)
-class Row:
-    place: str
-    cells: Mapping[str, Any]  # by `column_key`
-    fault: str | None = None  # why it could not be read
-    delimiter: str = ""
-
-
-def column_key(name: object) -> str:
-    return normalize(str(name)).casefold()
+def is_hub_id(path: Path) -> bool:
+    """Whether it is `owner/name` or `owner/name:config`, and cannot be a mistyped local path."""
+    return (
+        bool(_HUB_ID.fullmatch(path.as_posix()))
+        and path.suffix.lower() not in (*SUFFIXES, ".txt", ".xls", ".xlsx", ".gz", ".zip")
+        and path.parts[0] != "data"
+        and not os.path.lexists(path.parts[0])
+    )
 
 
 def read_table(path: Path, column: str) -> list[Row]:
     """`column` is one that the table must have; it tells a header from a title."""
+    if is_hub_id(path):
+        return _having(_hub_data_set(path.as_posix()), column, path)
     rows = _saved_data_set(path) if path.is_dir() else parse_table(read_bytes(path), str(path), column)
     if rows is None:
         raise InputError(f'{path}: found no header with the column "{column}", and no JSON')
@@ -48,10 +54,11 @@ def parse_table(data: bytes, name: str, column: str) -> list[Row] | None:
     text = _FENCE.sub("", decode(data, name))
     if not text.strip():
         raise InputError(f"{name}: the file is empty")
-    if name.lower().endswith((".json", ".jsonl", ".ndjson")) or re.match(r'\s*(\[\s*)?\{\s*"', text):
-        return _having(_json(text, name), column, name)
-    rows = _delimited(text, name, column)
-    if rows is None and name.lower().endswith((".csv", ".tsv")):
+    if name.lower().endswith((".json", ".jsonl", ".ndjson")) or _JSON_START.match(text):
+        return _having(json_rows(text, name, column), column, name)
+    is_table = name.lower().endswith((".csv", ".tsv"))
+    rows = _delimited(text, name, column, is_table)
+    if rows is None and is_table:
         first = numbered_lines(text)[0][1]
         raise InputError(f'{name}: no header has the column "{column}"; the file starts with {first[:60]!r}')
     return rows if rows is None else _having(rows, column, name)
@@ -66,50 +73,7 @@ def _having(rows: list[Row], column: str, name: object) -> list[Row]:
     return rows
 
 
-def _row(place: str, record: object, **more: str) -> Row:
-    if not isinstance(record, dict):
-        return Row(place, {}, "expected an object with named fields")
-    cells = {column_key(key): value for key, value in record.items()}
-    return Row(place, more | cells, "two fields have the same name" if len(cells) < len(record) else None)
-
-
-def _json(text: str, name: str) -> list[Row]:
-    lines = numbered_lines(text)
-    try:
-        whole = parse_json(text, name)
-    except InputError:
-        if lines[0][1].startswith("[") or lines[0][1] == "{":
-            raise
-        return [_json_line(line, f"{name}, line {number}") for number, line in lines]
-    if not isinstance(whole, dict):
-        return records_as_rows(whole if isinstance(whole, list) else [whole], name)
-    lists = {key: v for key, v in whole.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
-    if len(lists) == 1:  # as in {"version": 1, "data": [...]}
-        return records_as_rows(next(iter(lists.values())), name)
-    if lists:
-        return [
-            row for key, own in lists.items() for row in records_as_rows(own, f"{name}, {key}", split=key)
-        ]
-    if whole and all(isinstance(value, list) for value in whole.values()):  # a list for each column
-        if len(set(map(len, whole.values()))) > 1:
-            raise InputError(f"{name}: its columns differ in length")
-        columns = zip(*whole.values(), strict=True)
-        return records_as_rows([dict(zip(whole, cells, strict=True)) for cells in columns], name)
-    return [_row(f"{name}, line {lines[0][0]}", whole)]
-
-
-def _json_line(line: str, place: str) -> Row:
-    try:
-        return _row(place, parse_json(line, place))
-    except InputError as error:
-        return Row(place, {}, str(error).removeprefix(f"{place}: "))
-
-
-def records_as_rows(records: list[Any], name: str, **more: str) -> list[Row]:
-    return [_row(f"{name}, row {number}", record, **more) for number, record in enumerate(records, 1)]
-
-
-def _delimited(text: str, name: str, column: str) -> list[Row] | None:
+def _delimited(text: str, name: str, column: str, is_table: bool) -> list[Row] | None:
     lines = io.StringIO(text, newline="\n").readlines()
     for index, line in enumerate(lines[:_TITLE_LINES]):
         headers = {
@@ -118,8 +82,16 @@ def _delimited(text: str, name: str, column: str) -> list[Row] | None:
         headers = {d: [column_key(cell) for cell in header] for d, header in headers.items()}
         if fitting := [d for d, header in headers.items() if column_key(column) in header]:
             delimiter = max(fitting, key=lambda d: len(headers[d]))
-            return list(_below(headers[delimiter], lines[index + 1 :], index + 1, delimiter, name))
+            if _is_header(headers[delimiter], "".join(lines[:index]), is_table):
+                return list(_below(headers[delimiter], lines[index + 1 :], index + 1, delimiter, name))
     return None
+
+
+def _is_header(cells: list[str], above: str, is_table: bool) -> bool:
+    """A list of questions may hold the word "question" too, and what stands above it is then no title."""
+    if len(list(filter(None, cells))) == 1:
+        return not re.search(r"\?|\d ?[+*] ?\d" if is_table else r"\S", above)
+    return is_table or not any(re.search(r"\d.*[?.]$", cell) for cell in cells)
 
 
 def _below(header: list[str], lines: list[str], above: int, delimiter: str, name: str) -> Iterator[Row]:
@@ -172,6 +144,22 @@ def _saved_data_set(folder: Path) -> list[Row]:
     except (OSError, KeyError, ValueError):
         raise InputError(f"{folder}: not a saved Hugging Face data set, or damaged") from None
     return data_set_rows(saved, str(folder))
+
+
+def _hub_data_set(name: str) -> list[Row]:
+    import datasets
+
+    repository, _, config = name.partition(":")
+    try:
+        data = datasets.load_dataset(repository, config or None)
+    except Exception as error:  # The Hub's client raises the errors of several network libraries.
+        cause = " ".join(str(error).split("\nExample of usage")[0].split())[:300]
+        advice = f"name a config as in {repository}:CONFIG" if "config" in cause.lower() else _HUB_ADVICE
+        raise InputError(
+            f"{name} is not a local path, and cannot be loaded from the Hugging Face Hub ({cause}); {advice}"
+        ) from None
+    check_size(sum(split.data.nbytes for split in data.values()), name)
+    return data_set_rows(data, name)
 
 
 def data_set_rows(data: Any, name: str) -> list[Row]:

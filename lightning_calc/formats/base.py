@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import ClassVar, Literal
 
 from lightning_calc.errors import InputError
+from lightning_calc.formats.claims import claimed_results
 from lightning_calc.formats.constraints import Constraint, NumberMask
 from lightning_calc.symbolic.answers import decimal_or_fraction, parse_gold
 from lightning_calc.symbolic.errors import CalculatorError
@@ -102,6 +103,11 @@ class SolutionFormat:
         except CalculatorError as error:
             if error.kind != "syntax":
                 raise
+        return self._plain_line(line)
+
+    def _plain_line(self, line: str) -> list[Step]:
+        """Text that is no call may still state a calculation, which must then be right."""
+        list(claimed_results(line))
         return [Step(line)]
 
     def _checked_call(self, text: str, stated: str, earlier: list[Step]) -> Step:

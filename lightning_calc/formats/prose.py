@@ -43,6 +43,8 @@ class Prose(SolutionFormat):
     def _read_line(self, line: str, earlier: list[Step], solution: str) -> list[Step]:
         if _OPEN not in solution:
             return super()._read_line(line, earlier, solution)
+        if _OPEN not in line:
+            return self._plain_line(line)
         if _OPEN in _MARK.sub("", line):
             raise InputError("a mark is not of the form <<3+4=7>>")
         steps: list[Step] = []

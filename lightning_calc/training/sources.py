@@ -1,4 +1,4 @@
-"""Opens a data set: one that `data_gen` stored, or a user's own table."""
+"""Opens a data set: one that `data_gen` stored, a user's own table, or one on the Hugging Face Hub."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +9,7 @@ from lightning_calc.data import stored
 from lightning_calc.data.entries import NO_SOLUTION, Columns, Entry, read_entries
 from lightning_calc.data.readers import read_deepmind
 from lightning_calc.data.splitting import split
-from lightning_calc.data.tables import SUFFIXES
+from lightning_calc.data.tables import SUFFIXES, is_hub_id
 from lightning_calc.errors import InputError
 from lightning_calc.formats import SolutionFormat, choose_format
 from lightning_calc.text.problem import Problem
@@ -23,7 +23,7 @@ def open_splits(
     path: Path, columns: Columns, folds: int | None, formats: Sequence[SolutionFormat]
 ) -> dict[str, datasets.Dataset]:
     """`folds` is how many to make, if the data is a table that has none."""
-    if stored.is_stored(path) or not (path.exists() or path.suffix.lower() in SUFFIXES):
+    if stored.is_stored(path) or not (path.exists() or path.suffix.lower() in SUFFIXES or is_hub_id(path)):
         return stored.read(path)
     return split_entries(read_entries(path, columns, formats=formats), folds, path)
 

@@ -5,8 +5,10 @@ from dataclasses import replace
 from typing import NoReturn
 
 from lightning_calc.errors import InputError
+from lightning_calc.formats import FORMATS
 from lightning_calc.formats.base import SolutionFormat
 from lightning_calc.formats.equations.alignment import answering_unknowns
+from lightning_calc.formats.equations.notation import as_equations
 from lightning_calc.formats.equations.slots import answer_of
 from lightning_calc.symbolic.equations import solve_system
 from lightning_calc.symbolic.errors import CalculatorError
@@ -23,8 +25,15 @@ class EquationFormat(SolutionFormat):
         return bool(problem.equations)
 
     def read(self, problem: Problem, text: str) -> Problem:
-        problem = replace(problem, equations=text)
-        return problem if self._line(problem) else _explain(problem)
+        problem = replace(problem, equations=as_equations(text))
+        if self._line(problem):
+            return problem
+        if FORMATS["equations"](self.task, self.tool).targets([problem]):
+            raise InputError(
+                "cannot be learnt as a template, but a language model can learn it in the `equations` format "
+                "(check with --format equations, and train with --config own-lm)"
+            )
+        _explain(problem)
 
     def targets(self, problems: Sequence[Problem], canonical: bool = False) -> list[Problem]:
         problems = [problem for problem in problems if not question_fault(problem.question)]
