@@ -13,7 +13,7 @@ from lightning_calc.data.rows import Row, column_key, records_as_rows
 from lightning_calc.errors import InputError
 from lightning_calc.reading import check_size, decode, numbered_lines, read_bytes
 
-__all__ = ["SUFFIXES", "Row", "data_set_rows", "is_hub_id", "parse_table", "read_table"]
+__all__ = ["SUFFIXES", "Row", "data_set_rows", "is_hub_id", "parse_table", "read_table", "records_as_rows"]
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet")
 
