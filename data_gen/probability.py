@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from random import Random
 
-from data_gen import bags, probability_questions
+from data_gen import bags, probability_clauses, probability_questions
 from data_gen.probability_steps import STYLES
 from data_gen.sets import Generated
 from lightning_calc.arguments import share
@@ -35,9 +35,12 @@ class Probability:
         reworded = side == "train" and rng.random() < self.reworded
         ordered = index % 2 == 1
         draw = bags.sample_draw(rng, ordered, draws, side, bags.WIDE if wide else bags.DEEPMIND)
-        wording = probability_questions.reworded if reworded else probability_questions.deepmind
+        question = self._reword(rng, draw) if reworded else probability_questions.deepmind(rng, draw)
         group = "swr_p_sequence" if ordered else "swr_p_level_set"
-        return Problem(wording(rng, draw), str(draw.probability), STYLES[self.steps](draw), group)
+        return Problem(question, str(draw.probability), STYLES[self.steps](draw), group)
+
+    def _reword(self, rng: Random, draw: bags.Draw) -> str:
+        return probability_questions.reworded(rng, draw)
 
     @property
     def scope(self) -> dict[str, object]:
@@ -48,6 +51,18 @@ class Probability:
             "letters": limits.total,
             "kinds": max(limits.distinct),
         }
+
+
+@dataclass(frozen=True)
+class AnyOrder(Probability):
+    """The reworded share has its clauses in every order, and a larger vocabulary."""
+
+    def _reword(self, rng: Random, draw: bags.Draw) -> str:
+        return probability_clauses.any_order(rng, draw)
+
+    @property
+    def scope(self) -> dict[str, object]:
+        return super().scope | {"any_order": self.reworded > 0}
 
 
 @dataclass(frozen=True)
@@ -79,6 +94,11 @@ SETS = {
         "the same with looser wording and larger bags, for the bundled model",
         Probability(reworded=0.5, wide=0.25),
         _counts(400_000),
+    ),
+    "probability-reworded": Generated(
+        "the same with clauses in every order and many more wordings",
+        AnyOrder(reworded=0.85, wide=0.25),
+        _counts(120_000),
     ),
     "probability-article": Generated("the article's steps", Probability("article"), _counts(400_000)),
     "probability-paper": Generated(

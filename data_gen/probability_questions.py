@@ -6,7 +6,7 @@ from random import Random
 
 from data_gen.bags import Draw
 
-_NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+NUMBERS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 
 _TEMPLATES = (
     "{Draw}. What is prob of {event}?",
@@ -31,15 +31,15 @@ _MANNER = ("without replacement",) * 12 + (
 
 
 def deepmind(rng: Random, draw: Draw) -> str:
-    size = _NUMBERS[len(draw.letters)]
-    picked = f"{size} letters picked without replacement from {_bag(rng, draw)}"
-    event = f"sequence {draw.letters}" if draw.ordered else f"picking {_counts(rng, draw, str)}"
+    size = NUMBERS[len(draw.letters)]
+    picked = f"{size} letters picked without replacement from {write_bag(rng, draw)}"
+    event = f"sequence {draw.letters}" if draw.ordered else f"picking {write_counts(rng, draw, str)}"
     return rng.choice(_TEMPLATES).format(Draw=picked.capitalize(), draw=picked, event=event)
 
 
 def reworded(rng: Random, draw: Draw) -> str:
     ask = _loose_ask(rng, draw)
-    source = f"{rng.choice(_FROM)} {_bag(rng, draw)}"
+    source = f"{rng.choice(_FROM)} {write_bag(rng, draw)}"
     stop, end = rng.choice("...,"), rng.choice(("?", ".", ""))
     layout = rng.random()
     if layout < 0.45:
@@ -49,7 +49,7 @@ def reworded(rng: Random, draw: Draw) -> str:
         link = rng.choice(("when", "when", "when", "if", "given that"))
         text = f"{ask} {link} {_loose_draw(rng, draw, source)}{end}"
     else:
-        text = f"{rng.choice(_HOLDS)} {_bag(rng, draw)}. {_loose_draw(rng, draw, '')}{stop} {ask}{end}"
+        text = f"{rng.choice(_HOLDS)} {write_bag(rng, draw)}. {_loose_draw(rng, draw, '')}{stop} {ask}{end}"
     return (
         " ".join(text.split())
         .replace(" .", ".")
@@ -62,7 +62,7 @@ def reworded(rng: Random, draw: Draw) -> str:
 
 def _loose_draw(rng: Random, draw: Draw, source: str) -> str:
     count = len(draw.letters)
-    size = rng.choice((_NUMBERS[count], _NUMBERS[count], str(count)))
+    size = rng.choice((NUMBERS[count], NUMBERS[count], str(count)))
     manner = rng.choice(("",) * 6 + ("at random ", "randomly ", "at random, ")) + rng.choice(_MANNER)
     rest = f"{manner} {source}" if rng.random() < 0.7 else f"{source} {manner}"
     if rng.random() < 0.2:
@@ -90,15 +90,15 @@ def _loose_event(rng: Random, draw: Draw) -> str:
     if draw.ordered:
         quote = rng.choice(("",) * 9 + ('"',))
         return f"{rng.choice(('', 'the', 'the'))} sequence {quote}{draw.letters}{quote}"
-    spell: Callable[[int], str] = str if rng.random() < 0.65 else _NUMBERS.__getitem__
-    counts = _counts(rng, draw, spell)
+    spell: Callable[[int], str] = str if rng.random() < 0.65 else NUMBERS.__getitem__
+    counts = write_counts(rng, draw, spell)
     if rng.random() < 0.1:
         counts = re.sub(r"\b((?:[2-9]|two|three|four) \w)\b", r"\1's", counts)
     last = rng.choice((" and",) * 8 + (", and", ","))
     return f"{rng.choice(('',) * 7 + ('exactly',))} {counts.replace(' and', last)}"
 
 
-def _bag(rng: Random, draw: Draw) -> str:
+def write_bag(rng: Random, draw: Draw) -> str:
     if rng.random() < 0.5:
         return "{" + ", ".join(f"{letter}: {count}" for letter, count in draw.bag.items()) + "}"
     letters = [letter for letter, count in draw.bag.items() for _ in range(count)]
@@ -106,7 +106,7 @@ def _bag(rng: Random, draw: Draw) -> str:
     return "".join(letters)
 
 
-def _counts(rng: Random, draw: Draw, spell: Callable[[int], str]) -> str:
+def write_counts(rng: Random, draw: Draw, spell: Callable[[int], str]) -> str:
     terms = [f"{spell(count)} {letter}" for letter, count in draw.wanted.items()]
     rng.shuffle(terms)
     return " and ".join(filter(None, [", ".join(terms[:-1]), terms[-1]]))

@@ -2,62 +2,91 @@
 
 import re
 from collections import Counter
-from collections.abc import Container
 from dataclasses import dataclass
 
-from lightning_calc.tasks.wording import NarrowTask, unknown_word, value_of
+from lightning_calc.tasks.probability_wording import HOLDER, MANNER, WORDS, meaning_fault, order_fault
+from lightning_calc.tasks.wording import NarrowTask, Reading
 
-_MANNER = re.compile(r" ?\b(?:without|no) replac(?:ement|ing)\b")
-_BRACES = re.compile(r"\{ (?:[a-z] : \d+ , )*[a-z] : \d+ \}")
+_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve".split()
+_LETTERS = r"(?:[\"(:] )?(?!without replac)(?P<it>[a-z]+)\b"
+_SEQUENCE = re.compile(rf"\bsequence {_LETTERS}")
+_BRACES = re.compile(r"(?P<it>\{ (?:[a-z] : \d+ , )*[a-z] : \d+ \})")
+_SOURCE = r"\b(?:from|out of|contains|containing|holds|holding|has)"
+_NAMED = rf"(?:(?:the|an?) {HOLDER} (?:(?<!set )of |with )?)?(?:the letters (?:(?:of|in) (?:the word )?)?)?"
 _STRING = re.compile(
-    r"\b(?:from|out of|a bag of|contains|containing|holds|has)"
-    r"(?: (?:the|a) (?:letters|bag|string|word|set)(?! of\b| containing\b))? "
-    r"(?!(?:the|a) (?:letters|bag|box|string|word|set)\b)\"? ?([a-z]+)\b"
+    rf"(?:{_SOURCE} {_NAMED}|\b(?:have|consider|given) {_NAMED}|\b(?:letters are|bag is|a bag of) )"
+    rf"(?!(?:[\"(:] )?(?:{'|'.join(sorted(WORDS))}|a|i|not?|without|one)\b){_LETTERS}"
 )
-_SEQUENCE = re.compile(r"\bsequence (?:\" )?([a-z]+)\b")
-_STATED = re.compile(r"(\w+) (?:random )?letters?\b")
-_WANTED = re.compile(r"\b(\d+|one|two|three|four) ([a-z])\b(?: ' s\b)?")
-_ONE_LETTER_WORDS = re.compile(r"\ba (?=bag|box)|\bi (?=pick|draw|choose|select|take|get)")
+_WORD = re.compile(rf"{_SOURCE} (?:the (?:word|string|letters) |(?!(?:the|an?) [a-z]|it |them )){_LETTERS}")
+_STATED = re.compile(rf"\b(?P<it>\d+|{'|'.join(_NUMBERS)}) (?:random )?(?:letters?|draws|picks)\b")
+_WANTED = re.compile(r"\b(?P<it>(?P<count>\d+|one|two|three|four) (?P<letter>[a-z])\b(?: ' s\b)?)")
+_MOST_COUNTS = 7  # With 8 kinds of letter in all, the models lose track of so many wanted counts.
 
 
 @dataclass(frozen=True)
 class ProbabilityTask(NarrowTask):
-    """A question may pick up to `terms` letters, from a bag of up to `letters` letters of `kinds` kinds."""
+    """A question may pick up to `terms` letters, from a bag of up to `letters` letters of `kinds` kinds.
+
+    `any_order` is for a model that was trained on clauses in every order.
+    """
 
     terms: int
     letters: int
     kinds: int
+    any_order: bool = False
 
-    def _check(self, text: str, known: Container[str]) -> str | None:
-        manners, text = _cut(_MANNER, text)
-        if not manners:
+    def _check(self, reading: Reading) -> str | None:
+        if not MANNER.search(reading.text):
             return "this model only gives the probability of letters picked without replacement"
-        bags, rest = _cut(_BRACES, text)
-        in_bag = [(letter, int(n)) for bag in bags for letter, n in re.findall(r"(\w) : (\d+)", bag[0])]
-        if not bags:
-            bags, rest = _cut(_STRING, text)
-            in_bag = [pair for bag in bags for pair in Counter(bag[1]).items()]
-        if len(bags) != 1 or len(dict(in_bag)) < len(in_bag) or not all(n for _, n in in_bag):
+        sequences = reading.cut(_SEQUENCE, "S")
+        # A bag may spell a word of the question, as in "from letters", if nothing else can be the bag.
+        bags = reading.cut(_BRACES, "B") or reading.cut(_STRING, "W") or reading.cut(_WORD, "W")
+        if len(bags) != 1 or not (bag := _contents(bags[0]["it"])):
             return "expected one bag of letters, as in 'from aab' or 'from {a: 2, b: 1}'"
-        stated, rest = _cut(_STATED, rest.replace("the letters", ""))
-        sequences, rest = _cut(_SEQUENCE, rest)
-        counts, rest = _cut(_WANTED, rest)
-        if reason := unknown_word(_ONE_LETTER_WORDS.sub("", rest), known):
+        stated, counts = reading.cut(_STATED, "N"), reading.cut(_WANTED, "C")
+        if re.search(r"- [NC]", reading.text) or re.search(r'(?<![A-Za-z}"])\.\d', reading.question):
+            return "counts must be whole numbers above 0, without a sign"
+        if reason := meaning_fault(reading.layout()):
             return reason
-        if len(sequences) + bool(counts) != 1 or len({count[2] for count in counts}) < len(counts):
-            return "expected one event, as in 'sequence ab' or 'picking 1 a and 1 b'"
-        sizes = [len(sequence[1]) for sequence in sequences] + [value_of(count[1]) for count in counts]
-        if not all(sizes) or [value_of(count[1]) for count in stated] != [sum(sizes)]:
+        wanted = {count["letter"]: _value(count["count"]) for count in counts}
+        if len(wanted) < len(counts):
+            return "expected one event, which gives each letter's count once"
+        wanted = wanted or Counter(sequences[0]["it"])
+        if 0 in wanted.values() or [_value(size["it"]) for size in stated] not in (
+            [],
+            [sum(wanted.values())],
+        ):
             return "the event must name as many letters as are picked, and no count of 0"
-        return self._range(sum(sizes), sum(n for _, n in in_bag), len(in_bag))
+        event = [reading.typed(s, "it") for s in sequences] + [reading.typed(c, "letter") for c in counts]
+        if _case_matters(reading.typed(bags[0], "it"), "".join(event)):
+            return "this model cannot tell capital letters from small ones; give each kind its own letter"
+        if word := next((found["it"] for found in bags + sequences if reading.is_whole(found, "it")), None):
+            return f"this model would read {word!r} as a word there; use other letters"
+        return self._range(bag, wanted, len(counts)) or (None if self.any_order else order_fault(reading))
 
-    def _range(self, draws: int, letters: int, kinds: int) -> str | None:
-        if letters > self.letters or kinds > self.kinds:
+    def _range(self, bag: dict[str, int], wanted: dict[str, int], counts: int) -> str | None:
+        letters, kinds = sum(bag.values()), len(bag | wanted)
+        if letters > self.letters or len(bag) > self.kinds:
             return f"the bag is too large: this model's limit is {self.letters} letters of {self.kinds} kinds"
-        if not 2 <= draws <= min(self.terms, letters):
-            return f"this model picks from 2 to {self.terms} letters, and no more than the bag holds"
+        if sum(wanted.values()) > min(self.terms, letters):
+            return f"this model picks up to {self.terms} letters, and no more than the bag holds"
+        if kinds > self.kinds + 1 or (counts >= _MOST_COUNTS and kinds > _MOST_COUNTS):
+            return "the event names too many different letters for this model"
         return None
 
 
-def _cut(pattern: re.Pattern[str], text: str) -> tuple[list[re.Match[str]], str]:
-    return list(pattern.finditer(text)), pattern.sub("", text)
+def _contents(bag: str) -> dict[str, int]:
+    """How often the bag holds each letter, or nothing if it lists a letter twice or with a count of 0."""
+    pairs = re.findall(r"(\w) : (\d+)", bag)
+    counts = {letter: int(count) for letter, count in pairs if int(count)}
+    return Counter(bag) if not pairs else counts if len(counts) == len(pairs) else {}
+
+
+def _value(number: str) -> int:
+    return int(number) if number.isdigit() else _NUMBERS.index(number)
+
+
+def _case_matters(bag: str, event: str) -> bool:
+    """A bag in capitals may go with an event in small letters, but `a` beside `A` is another letter."""
+    clash = any(letter.islower() and letter.upper() in bag + event for letter in bag + event)
+    return clash and not all(text.islower() or text.isupper() for text in (bag, event))

@@ -12,7 +12,8 @@ from conftest import shared
 
 from data_gen.__main__ import main as data_gen
 from data_gen.bags import Draw, side_of
-from data_gen.probability import Probability
+from data_gen.probability import SETS, Probability
+from data_gen.probability_clauses import any_order
 from data_gen.probability_steps import STYLES
 from lightning_calc.data import stored
 from lightning_calc.data.readers import read_deepmind
@@ -107,6 +108,29 @@ def test_training_and_validation_share_no_bag_with_the_test_and_draw_two_to_four
 
 def test_test_splits_keep_deepminds_wording_and_bags():
     assert sample("extrapolation", 50, reworded=1, wide=1) == sample("extrapolation", 50)
+
+
+def test_the_bundled_models_questions_stay_the_same():
+    questions = [problem.question for problem in sample("train", 300, reworded=0.5, wide=0.25)]
+    assert hashlib.sha256(repr(questions).encode()).hexdigest()[:16] == "3fab05e47ad24a12"
+
+
+def test_reworded_questions_state_the_draw_in_every_order():
+    rng, draw, orders = Random(0), Draw({"x": 4}, "xxx", ordered=True), set()
+    parts = r"xxxx|\{x: 4\}", r'sequence "?xxx\b', r"\b(?:3|three)\b", r"replac|put|returning"
+    for _ in range(3000):
+        question = any_order(rng, draw).lower()
+        bag, event, size, manner = (re.search(part, question) for part in parts)
+        assert bag and event and manner and not set(question) & set("[|]"), question
+        if size:
+            starts = [found.start() for found in (bag, event, size, manner)]
+            orders.add(tuple(map(sorted(starts).index, starts)))
+    assert len(orders) == 24
+
+
+def test_only_the_reworded_set_has_a_scope_of_any_order():
+    assert SETS["probability-reworded"].generator.scope["any_order"]
+    assert "any_order" not in SETS["probability-varied"].generator.scope
 
 
 @pytest.mark.parametrize("style", STYLES)
