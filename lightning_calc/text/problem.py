@@ -1,5 +1,6 @@
 """The record that every data set yields: a question, the steps that solve it and its answer."""
 
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -8,6 +9,13 @@ from typing import Any
 MASK = "_"
 NO_ANSWER = "none"  # the gold answer, and the whole solution, of a question that has no answer
 MAX_QUESTION_LENGTH = 1000
+
+# The plain forms of these signs are digits, so 15² would become 152 unless something is put between.
+_RAISED_AND_LOWERED = (
+    (re.compile("[⁰¹²³⁴-⁹⁻]+"), r"^\g<0>"),
+    (re.compile("[₀-₉]+"), r"_\g<0>"),
+    (re.compile(r"(?<=\d)[¼-¾⅐-⅞]"), r" \g<0>"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +79,9 @@ def question_fault(question: object) -> str | None:
 
 def normalize(question: str) -> str:
     """Plain forms of characters, single spaces, and none of the invisible marks that copying brings."""
+    if not question.isascii():
+        for pattern, parted in _RAISED_AND_LOWERED:
+            question = pattern.sub(parted, question)
     words = unicodedata.normalize("NFKC", question).split()
     return " ".join(
         word if word.isprintable() else "".join(filter(str.isprintable, word)) for word in words

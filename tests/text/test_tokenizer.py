@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from data_gen.probability import Probability
-from lightning_calc.text.problem import Step
+from lightning_calc.text.problem import Step, normalize
 from lightning_calc.text.targets import decode_call, decode_results, decode_steps, encode_steps
 from lightning_calc.text.tokenizer import CALL, UNKNOWN, Tokenizer
 
@@ -66,3 +66,7 @@ def test_steps_and_calls_survive_encoding(steps, tokenizer, direction):
     for index, (call, end) in enumerate(zip(calls, ends, strict=True)):
         assert decode_call(tokenizer, ids[:end], direction) == call.text
         assert decode_results(tokenizer, ids[:end]) == tuple(step.result for step in calls[:index])
+
+
+def test_raised_and_lowered_digits_do_not_join_a_number():
+    assert normalize("15² + 101₂ + 2½") == "15^2 + 101_2 + 2 1⁄2"
