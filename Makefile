@@ -6,11 +6,13 @@ READY := .venv/.ready
 CALC := $(BIN)/lightning-calc
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TORCH := $(shell grep '^torch==' $(PINS))
+OLDEST := .venv/oldest
+TEST_TOOLS := build|hatchling|hypothesis|playwright|pytest
 WORD_SETS := dolphin draw alg514 svamp stories
 QUICKSTART := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
 .DEFAULT_GOAL := help
-.PHONY: help setup quickstart data test lint format probability-model arithmetic-model general-model word-base word-model \
+.PHONY: help setup quickstart data test test-oldest lint format probability-model arithmetic-model general-model word-base word-model \
 	article tables bench dashboard sync
 
 help: ## List the targets
@@ -100,6 +102,15 @@ sync: $(READY) ## Upload the offline W&B runs under runs/
 
 test: lint ## Run the linters and the tests
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+# The test tools have no lower bounds, so they are installed afterwards, at their pinned versions.
+test-oldest: $(READY) ## Run the tests on the lowest versions that pyproject.toml allows; downloads about 3 GB
+	$(PIP) uv
+	$(BIN)/uv venv --quiet --allow-existing --python $(BIN)/python $(OLDEST)
+	$(BIN)/uv pip install --quiet --python $(OLDEST) --resolution lowest-direct --upgrade \
+		--requirement pyproject.toml --extra dashboard --extra pretrained --editable .
+	$(BIN)/uv pip install --quiet --python $(OLDEST) $$(grep -E '^($(TEST_TOOLS))==' $(PINS))
+	$(OLDEST)/bin/python -m pytest $(ARGS)
 
 lint: $(READY) ## Check style, types and import layers
 	$(BIN)/ruff check .
