@@ -6,14 +6,14 @@ import statistics
 from pathlib import Path
 from typing import Any
 
-import wandb
-
 from lightning_calc.cli import lightning as cli
 from lightning_calc.data.entries import Columns
 from lightning_calc.errors import InputError
 from lightning_calc.files import read_json, write_json, write_text
-from lightning_calc.tracking.loggers import Wandb, make_wandb_logger
+from lightning_calc.tracking import folders
+from lightning_calc.tracking.loggers import Wandb, finish_wandb, make_wandb_logger, reporting_wandb_errors
 from lightning_calc.training.datamodule import ProblemData
+from lightning_calc.training.fingerprint import fingerprint
 from lightning_calc.training.metrics import Prediction
 
 
@@ -30,7 +30,7 @@ def crossval(arguments: list[str]) -> None:
     args, rest = parser.parse_known_args(arguments)
     options = [*(f"--config={name}" for name in args.config), *rest]
     config = cli.parsed(options)
-    if (config["trainer"]["devices"], config["trainer"]["num_nodes"]) != (1, 1):
+    if (str(config["trainer"]["devices"]), config["trainer"]["num_nodes"]) != ("1", 1):
         raise InputError("crossval takes one device; to use more, start several and give each its --folds")
     folder = (args.run_dir or Path("runs", config["name"])).expanduser()
     data = ProblemData(
@@ -39,7 +39,11 @@ def crossval(arguments: list[str]) -> None:
     folds = sorted(int(name[4:]) for name in data.splits if name.startswith("fold") and name[4:].isdecimal())
     if not folds or not set(args.folds or ()) <= set(folds):
         raise InputError(f"{data.path} has " + (f"only the folds {folds}" if folds else "no folds"))
-    _claim(folder, config)
+    with folders.claimed(folder, "cross-validation", wait=True):  # briefly, as processes may share the folds
+        for fold in folds:
+            folders.check(folder / f"fold{fold}", "fit")
+            folders.check(_results(folder, fold).parent, "evaluation")
+        _keep_settings(folder, config, fingerprint(data.splits.values()))
 
     settings = Wandb(**config["wandb"] | {"group": config["wandb"]["group"] or folder.name})
     shared = [f"--wandb.{key}={value}" for key, value in vars(settings).items() if value is not None]
@@ -52,7 +56,8 @@ def crossval(arguments: list[str]) -> None:
     if waiting:
         print(f"The summary waits for the folds {waiting}.")
     else:
-        _summarize(folder, folds, data.manifest.get("published", {}), settings)
+        with folders.claimed(folder, "cross-validation", wait=True), reporting_wandb_errors("W&B failed"):
+            _summarize(folder, folds, data.manifest.get("published", {}), settings)
 
 
 def summary(predictions: list[Prediction], published: dict[str, int]) -> dict[str, Any]:
@@ -81,18 +86,27 @@ def _results(folder: Path, fold: int) -> Path:
     return folder / f"fold{fold}" / "test" / "results.json"
 
 
-def _claim(folder: Path, config: dict[str, Any]) -> None:
+def _keep_settings(folder: Path, config: dict[str, Any], problems: str) -> None:
     """Folds that were trained under different settings must not end up in one summary."""
     settings = {key: config[key] for key in ("seed_everything", "model", "data", "reinforce")}
     settings["length"] = [config["trainer"][key] for key in ("max_steps", "max_epochs")]
+    settings["problems"] = problems
     path = folder / "settings.json"
     if path.exists() and any(folder.glob("fold*/checkpoints/*.ckpt")):
         earlier = read_json(path)
-        if changed := [key for key in settings if earlier.get(key) != settings[key]]:
-            raise InputError(
-                f"{folder} was started with other settings of {changed[0]}; choose another --run_dir"
-            )
+        if changed := [
+            key for key in settings if not _agrees(earlier.get(key, settings[key]), settings[key])
+        ]:
+            what = "problems" if changed == ["problems"] else f"settings of {changed[0]}"
+            raise InputError(f"{folder} was started with other {what}; choose another --run_dir")
     write_json(path, settings)
+
+
+def _agrees(earlier: Any, now: Any) -> bool:
+    """An earlier release knew fewer settings."""
+    if isinstance(earlier, dict) and isinstance(now, dict):
+        return all(_agrees(value, now.get(key)) for key, value in earlier.items())
+    return bool(earlier == now)
 
 
 def _summarize(folder: Path, folds: list[int], published: dict[str, int], settings: Wandb) -> None:
@@ -108,7 +122,7 @@ def _summarize(folder: Path, folds: list[int], published: dict[str, int], settin
     logger.log_metrics(
         {f"crossval/{name}/{key}": row[key] for name, row in result.items() for key in ("mean", "std")}
     )
-    wandb.finish()
+    finish_wandb()
     print(f"\n{'':<8}{'mean':>8}{'std':>7}{'correct':>14}{'floor':>8}  folds")
     for name, row in result.items():
         floor = "-" if row["floor"] is None else f"{row['floor']:.1%}"

@@ -4,30 +4,37 @@ import io
 import logging
 import signal
 import warnings
-from contextlib import redirect_stdout
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any, NoReturn
 
 import pytorch_lightning as pl
 import torch
-import wandb
 import yaml
 from jsonargparse.typing import PositiveInt
 from pytorch_lightning.callbacks import ProgressBar
 from pytorch_lightning.cli import LightningArgumentParser, LightningCLI, SaveConfigCallback
 from pytorch_lightning.loggers import WandbLogger
-from pytorch_lightning.utilities.exceptions import MisconfigurationException
+from pytorch_lightning.utilities.exceptions import MisconfigurationException, SIGTERMException
 
 from lightning_calc.arguments import PLUGIN_HELP
 from lightning_calc.cli.subclasses import choose_classes, class_paths
 from lightning_calc.errors import InputError
-from lightning_calc.files import write_text
 from lightning_calc.inference import storage
-from lightning_calc.tracking import runs
+from lightning_calc.tracking import folders, runs
 from lightning_calc.tracking.callbacks import Predictions, Progress, Throughput
 from lightning_calc.tracking.checkpoints import LastAndBest, WholeFileIO
-from lightning_calc.tracking.loggers import Wandb, make_csv_logger, make_wandb_logger
+from lightning_calc.tracking.loggers import (
+    Wandb,
+    finish_wandb,
+    make_csv_logger,
+    make_wandb_logger,
+    reporting_wandb_errors,
+)
 from lightning_calc.tracking.media import WandbMedia
+from lightning_calc.tracking.stopping import StopOnSignal
+from lightning_calc.tracking.validating import CompleteValidation
 from lightning_calc.training import processes
 from lightning_calc.training.reinforce import Reinforce, Reinforcement
 
@@ -37,6 +44,7 @@ _TRAINER_DEFAULTS = {
     "num_sanity_val_steps": 0,
     "enable_model_summary": False,
 }
+_SOURCES = ("path", "extra", "columns", "fold", "folds")  # the settings of `data` that choose its problems
 _NOISE = (
     "Experiment logs directory .* exists and is not empty",
     ".*`LeafSpec` is deprecated|.*isinstance.treespec, LeafSpec",
@@ -54,10 +62,21 @@ def run(command: str, arguments: list[str]) -> None:
     for message in _NOISE:
         warnings.filterwarnings("ignore", message)
     start = runs.prepare(command, arguments)
-    failed = True
+    with ExitStack() as held, reporting_wandb_errors("W&B failed"), _plain_errors():
+        try:
+            _CLI(command, start, held)
+        except BaseException:
+            finish_wandb(failed=True)
+            raise
+        finish_wandb()
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
     try:
-        _CLI(command, start)
-        failed = False
+        yield
+    except SIGTERMException:  # its status is 0; it comes before the first step, when there is nothing to save
+        raise SystemExit(128 + signal.SIGTERM) from None
     except SystemExit as stop:
         if isinstance(stop.__context__, KeyboardInterrupt):  # Lightning exits with no word, and goes deaf
             signal.signal(signal.SIGINT, signal.default_int_handler)
@@ -69,8 +88,12 @@ def run(command: str, arguments: list[str]) -> None:
         if not processes.lost_a_peer(error):
             raise
         raise InputError("another process of this run has stopped; resume with --ckpt_path") from None
-    finally:
-        wandb.finish(exit_code=int(failed))
+    except ValueError as error:
+        if "`val_check_interval`" in str(error):
+            raise InputError(str(error).strip()) from None
+        if "parameter group" in str(error):
+            raise InputError("the checkpoint's fit tuned other weights; use --model.init_from") from None
+        raise
 
 
 def parsed(arguments: list[str]) -> dict[str, Any]:
@@ -95,10 +118,7 @@ class _SaveConfig(SaveConfigCallback):
     """Puts the run's whole configuration into config.yaml, W&B and every checkpoint."""
 
     def save_config(self, trainer: pl.Trainer, pl_module: pl.LightningModule, stage: str) -> None:
-        write_text(
-            Path(trainer.default_root_dir, "config.yaml"),
-            yaml.safe_dump(self._plain(trainer), sort_keys=False),
-        )
+        folders.write_config(Path(trainer.default_root_dir), self._plain(trainer))
         for logger in trainer.loggers:
             if isinstance(logger, WandbLogger):
                 logger.log_hyperparams(self._plain(trainer))
@@ -118,8 +138,8 @@ class _SaveConfig(SaveConfigCallback):
 
 
 class _CLI(LightningCLI):
-    def __init__(self, command: str, start: runs.Start) -> None:
-        self.start = start
+    def __init__(self, command: str, start: runs.Start, held: ExitStack) -> None:
+        self.command, self.start, self.held = command, start, held
         classes, arguments = choose_classes(start.arguments, inherits=start.checkpoint is not None)
         super().__init__(
             classes["model"],
@@ -134,6 +154,10 @@ class _CLI(LightningCLI):
             auto_configure_optimizers=False,
             load_from_checkpoint_support=False,
         )
+
+    def subcommands(self) -> dict[str, set[str]]:  # type: ignore[override]
+        """Only the one that runs, since each parser is slow to build."""
+        return {self.command: super().subcommands()[self.command]}
 
     def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
         add = parser.add_argument
@@ -167,43 +191,63 @@ class _CLI(LightningCLI):
         command = str(self.subcommand)
         config = self.config_init[command]
         given = config.trainer
-        if self.start.checkpoint:  # so that nothing that the run started from is needed again
-            self.model.on_load_checkpoint(storage.read_checkpoint(self.start.checkpoint))
-        self.model._log_hyperparams = False  # `_SaveConfig` logs the whole configuration
-        self.datamodule.connect(self.model)
-        self.datamodule.setup(command)  # missing data is reported before a folder is made
+        self._read_inputs(command)  # missing data is reported before a folder is made
         if command == "fit" and given.max_steps == -1 and given.max_epochs is None and given.max_time is None:
             raise InputError("fit needs a length: give --config, --trainer.max_steps or --trainer.max_epochs")
         self.folder = runs.folder(command, config.name, config.run_dir, given.default_root_dir, self.start)
+        kind: folders.Kind = "fit" if command == "fit" else "evaluation"
+        if processes.is_first():
+            self.held.enter_context(folders.claimed(self.folder, kind, self.start.job))
+        elif config.run_dir:  # so that the others do not wait for a first process that has refused
+            folders.check(self.folder, kind)
+        if command == "fit" and not self.datamodule.set_names("val"):
+            kwargs["limit_val_batches"] = 0
+        if given.logger is not False:
+            by_default = given.logger in (None, True)
+            chosen = [make_wandb_logger(self.folder, config.wandb)] if by_default else _as_list(given.logger)
+            table = make_csv_logger(self.folder, self.start.step, self.start.owes_validation)  # for `report`
+            kwargs["logger"] = [*chosen, table]
+        trainer = super().instantiate_trainer(
+            default_root_dir=self.folder,
+            callbacks=self._callbacks(command, config),
+            plugins=[*_as_list(given.plugins), WholeFileIO()],
+            **kwargs | processes.hardware(given.accelerator, given.precision),
+        )
+        if trainer.is_global_zero:
+            print(f"Run folder: {self.folder}", flush=True)
+        return trainer
+
+    def _read_inputs(self, command: str) -> None:
+        checkpoint = storage.read_checkpoint(self.start.checkpoint) if self.start.checkpoint else {}
+        if checkpoint:  # so that nothing that the run started from is needed again
+            self.model.on_load_checkpoint(checkpoint)
+        self.model._log_hyperparams = False  # `_SaveConfig` logs the whole configuration
+        self.datamodule.connect(self.model)
+        self.datamodule.setup(command)
+        if self.datamodule.differs_from(checkpoint.get(type(self.datamodule).__qualname__, {})):
+            # Other problems that the user has asked for get only the data module's warning.
+            data = yaml.safe_load(self._parser(command).dump(self.config[command], skip_unset=False))["data"]
+            if all(data.get(key) == self.start.data.get(key) for key in _SOURCES):
+                raise InputError(
+                    f"the problems of {self.datamodule.path} or of its extra sets have changed since the "
+                    "checkpoint; put them back, or start a new fit from it with --model.init_from"
+                )
+
+    def _callbacks(self, command: str, config: Any) -> list[pl.Callback]:
+        given, save = config.trainer, None
         callbacks = [*_as_list(given.callbacks), Throughput(), Predictions(self.folder)]
         if config.reinforce.enabled:
             callbacks.append(Reinforce(config.reinforce))
-        if command == "fit" and not self.datamodule.set_names("val"):
-            kwargs["limit_val_batches"] = 0
         if command == "fit" and given.enable_checkpointing is not False and not given.fast_dev_run:
-            callbacks.append(LastAndBest(self.folder / "checkpoints", config.checkpoint_every))
+            callbacks.append(checkpoints := LastAndBest(self.folder / "checkpoints", config.checkpoint_every))
+            save = checkpoints.save_last
         if given.enable_progress_bar is not False and not any(isinstance(c, ProgressBar) for c in callbacks):
             callbacks.append(Progress())
         if given.logger is not False:
-            chosen = (
-                [make_wandb_logger(self.folder, config.wandb)]
-                if given.logger in (None, True)
-                else given.logger
-            )
-            kwargs["logger"] = [
-                *_as_list(chosen),
-                make_csv_logger(self.folder, self.start.step),
-            ]  # for `report`
             callbacks.append(WandbMedia(self.folder, config.wandb))
-        plugins = [*_as_list(given.plugins), WholeFileIO()]
-        kwargs |= processes.hardware(given.accelerator, given.precision)
-        trainer = super().instantiate_trainer(
-            default_root_dir=self.folder, callbacks=callbacks, plugins=plugins, **kwargs
-        )
-        if trainer.is_global_zero:
-            self.folder.mkdir(parents=True, exist_ok=True)
-            print(f"Run folder: {self.folder}", flush=True)
-        return trainer
+        if command == "fit":
+            callbacks.append(CompleteValidation())
+        return [*callbacks, StopOnSignal(save, processes.requeue_signal(_as_list(given.plugins)))]
 
     def validate(self, **kwargs: Any) -> None:
         kwargs["verbose"] = False  # `Predictions` prints a shorter table

@@ -13,6 +13,7 @@ from pytorch_lightning.callbacks.progress.tqdm_progress import Tqdm, TQDMProgres
 from pytorch_lightning.loggers import WandbLogger
 
 from lightning_calc.files import write_json, write_text
+from lightning_calc.tracking.loggers import despite_wandb_errors
 from lightning_calc.training import processes
 from lightning_calc.training.metrics import Prediction
 
@@ -103,9 +104,10 @@ class Predictions(pl.Callback):
             self._table = results_table(scores, rows, stage)
         for logger in trainer.loggers:
             if isinstance(logger, WandbLogger):
-                logger.log_table(
-                    f"{stage}/predictions", _TABLE_COLUMNS, _sample(rows), step=trainer.global_step
-                )
+                with despite_wandb_errors("the table of predictions"):
+                    logger.log_table(
+                        f"{stage}/predictions", _TABLE_COLUMNS, _sample(rows), step=trainer.global_step
+                    )
         if scores:  # last, since it marks a fold of a cross-validation as done
             write_json(self.folder / "results.json", scores)
 
@@ -113,12 +115,14 @@ class Predictions(pl.Callback):
 def results_table(scores: Mapping[str, float], rows: list[Prediction], stage: str) -> str:
     columns = {"vote": "accuracy", "l2r": "accuracy_l2r", "r2l": "accuracy_r2l", "exact steps": "exact_steps"}
     names = [row["set"] for row in rows]
-    width = max(map(len, names))
+    sets = [(name, f"{stage}/{name}", count) for name, count in Counter(names).items()]
+    sets += [("total", stage, len(rows))] if len(sets) > 1 else []
+    width = max(len("set"), *(len(name) for name, _, _ in sets))
     lines = [f"{'set':<{width}}  problems" + "".join(f"{title:>13}" for title in columns)]
-    for name in dict.fromkeys(names):
-        values = (scores.get(f"{stage}/{name}/{key}") for key in columns.values())
+    for name, prefix, count in sets:
+        values = (scores.get(f"{prefix}/{key}") for key in columns.values())
         cells = "".join(f"{'-':>13}" if value is None else f"{value:>13.1%}" for value in values)
-        lines.append(f"{name:<{width}}{names.count(name):>10}{cells}")
+        lines.append(f"{name:<{width}}{count:>10}{cells}")
     return "\n" + "\n".join(lines + _by_step(rows)) + "\n"
 
 

@@ -13,6 +13,11 @@ from lightning_calc.files import replacing
 from lightning_calc.inference import storage
 
 
+def has_stepped(trainer: pl.Trainer, batch_idx: int) -> bool:
+    """Between the batches of an accumulated step there are gradients, which checkpoints do not hold."""
+    return (batch_idx + 1) % trainer.accumulate_grad_batches == 0 or trainer.is_last_batch
+
+
 class WholeFileIO(TorchCheckpointIO):
     """Lightning's own writer copies from the system's temporary folder, which a kill can cut short."""
 
@@ -47,12 +52,10 @@ class LastAndBest(Checkpoint):
     def on_train_batch_end(
         self, trainer: pl.Trainer, module: pl.LightningModule, outputs: Any, batch: Any, batch_idx: int
     ) -> None:
-        # Between the batches of an accumulated step there are gradients, which checkpoints do not hold.
-        stepped = (batch_idx + 1) % trainer.accumulate_grad_batches == 0
         # At the very end `on_train_end` saves, after the last validation, which a resume would not repeat.
-        more = trainer.global_step < trainer.estimated_stepping_batches
-        if stepped and more and trainer.global_step % self.every_n_steps == 0:
-            self._save(trainer, "last")
+        more = not 0 <= trainer.estimated_stepping_batches <= trainer.global_step  # -1 if only time limits it
+        if has_stepped(trainer, batch_idx) and more and trainer.global_step % self.every_n_steps == 0:
+            self.save_last(trainer)
 
     def on_validation_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
         if trainer.state.fn == "fit" and not trainer.sanity_checking:
@@ -62,9 +65,12 @@ class LastAndBest(Checkpoint):
                 self._save(trainer, "best")
 
     def on_train_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
-        self._save(trainer, "last")
+        self.save_last(trainer)
         if self.best < 0:  # never validated
             self._save(trainer, "best")
+
+    def save_last(self, trainer: pl.Trainer) -> None:
+        self._save(trainer, "last")
 
     def _save(self, trainer: pl.Trainer, name: str) -> None:
         trainer.save_checkpoint(self.folder / f"{name}.ckpt", weights_only=False)

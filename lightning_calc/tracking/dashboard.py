@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import wandb
+from wandb.sdk.lib.service.service_connection import WandbApiFailedError
 
 from lightning_calc.errors import InputError
-from lightning_calc.tracking.loggers import project_name, wandb_mode
+from lightning_calc.tracking.loggers import project_name, reporting_wandb_errors, wandb_mode
 from lightning_calc.training.metrics import FAILURES
 
 
@@ -62,10 +63,7 @@ def outline() -> str:
 
 
 def workspace(entity: str, project: str) -> Any:
-    try:
-        from wandb_workspaces import workspaces
-    except ImportError:
-        raise InputError("a dashboard needs the `dashboard` extra: pip install wandb-workspaces") from None
+    workspaces = _workspaces()
     sections = [
         workspaces.Section(name=name, panels=list(map(_build, panels)), is_open=True)
         for name, panels in SECTIONS.items()
@@ -75,11 +73,20 @@ def workspace(entity: str, project: str) -> Any:
 
 def save(entity: str | None, project: str | None) -> str:
     """Returns the workspace's address."""
-    wandb_mode("online")  # refuses a user who is not logged in, whom W&B would prompt
+    _workspaces()  # a missing extra is reported before anyone logs in for nothing
+    with reporting_wandb_errors("W&B did not save the dashboard", WandbApiFailedError, ValueError):
+        wandb_mode("online")  # refuses a user who is not logged in, whom W&B would prompt
+        if not (entity := entity or wandb.Api().default_entity):
+            raise InputError("your W&B account has no default entity; give --entity")
+        return workspace(entity, project_name(project)).save().url
+
+
+def _workspaces() -> Any:
     try:
-        return workspace(entity or str(wandb.Api().default_entity), project_name(project)).save().url
-    except wandb.Error as error:
-        raise InputError(f"W&B did not save the dashboard: {error}") from None
+        from wandb_workspaces import workspaces
+    except ImportError:
+        raise InputError("a dashboard needs the `dashboard` extra: pip install wandb-workspaces") from None
+    return workspaces
 
 
 def _build(panel: Panel) -> Any:

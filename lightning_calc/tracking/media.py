@@ -13,7 +13,7 @@ from pytorch_lightning.loggers import WandbLogger
 from lightning_calc.inference import drawing, storage
 from lightning_calc.inference.attention_map import NothingToDraw, attention_map
 from lightning_calc.plots import save_figure
-from lightning_calc.tracking.loggers import Wandb
+from lightning_calc.tracking.loggers import Wandb, despite_wandb_errors
 from lightning_calc.training.module import CalcModule
 
 
@@ -49,7 +49,10 @@ class WandbMedia(pl.Callback):
                 # W&B shows a list of images properly only if they have one size.
                 figure.set_size_inches(*np.max([other.get_size_inches() for other in figures], axis=0))
                 save_figure(figure, path)
-            logger.log_image("val/attention", list(map(str, paths)), trainer.global_step, caption=questions)
+            with despite_wandb_errors("the attention maps"):
+                logger.log_image(
+                    "val/attention", list(map(str, paths)), trainer.global_step, caption=questions
+                )
 
     def on_fit_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
         best, asked = storage.checkpoint_in(self.folder, "best"), self.settings.log_model
@@ -58,9 +61,10 @@ class WandbMedia(pl.Callback):
         if asked or (asked is None and not logger.experiment.offline):
             name = re.sub(r"[^\w.-]+", "-", self.folder.name, flags=re.ASCII)[:100]
             artifact = wandb.Artifact(f"model-{name}", "model")
-            storage.export(storage.load(best), self.folder / "model", best)
-            artifact.add_dir(str(self.folder / "model"))
-            logger.experiment.log_artifact(artifact)
+            with despite_wandb_errors("the model"):
+                storage.export(storage.load(best), self.folder / "model", best)
+                artifact.add_dir(str(self.folder / "model"))
+                logger.experiment.log_artifact(artifact)
 
 
 def _active(trainer: pl.Trainer) -> WandbLogger | None:

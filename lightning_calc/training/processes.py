@@ -25,6 +25,14 @@ def launcher_arguments() -> list[str]:
     return [f"--trainer.devices={processes // nodes}", f"--trainer.num_nodes={nodes}"]
 
 
+def requeue_signal(plugins: list[Any]) -> int | None:
+    """The signal on which a SLURM job requeues itself. A `SLURMEnvironment` plugin can change or end that."""
+    if not SLURMEnvironment.detect():
+        return None
+    slurm = next((p for p in plugins if isinstance(p, SLURMEnvironment)), None) or SLURMEnvironment()
+    return slurm.requeue_signal if slurm.auto_requeue else None
+
+
 def is_first() -> bool:
     """Whether this is rank 0, which alone writes. Lightning knows only once there is a trainer."""
     return not any(

@@ -70,7 +70,7 @@ def test_the_calculator_works_inside_prose(prose_run, capsys):
 
 def test_a_row_with_a_fault_is_reported_and_still_counts(prose_run, capsys):
     assert run("test", "--ckpt_path", prose_run, "--run_dir", "out", "--wandb.mode=disabled") == 0
-    assert "row 26: step 1: 1+1 is 2, not 3" in capsys.readouterr().err
+    assert re.search(r"row 26: step 1: .*1\+1 is 2, not 3", capsys.readouterr().err)
     assert [row["question"] for row in json_lines(Path("out/predictions.jsonl").read_text())] == [MARKUP]
     whole = ["--data.test_files", prose_run.parent / "own.json", "--wandb.mode=disabled"]
     assert run("test", "--ckpt_path", prose_run, "--run_dir", "out", *whole) == 0
@@ -83,6 +83,28 @@ def test_folds_are_made_of_a_plain_table(crossval_run):
     assert summary["problems"] + len(validated) == 41 and summary["mean"] > 0.8
     [comma, point] = Solver.load(crossval_run / "fold0").solve(["Add 2,5 and 7.", "Add 2.5 and 7."])
     assert "write 2.5" in comma.reason and point.answer == "19/2"
+
+
+def test_a_cross_validation_carries_on_only_with_its_own_folder_and_problems(crossval_run, capsys):
+    def again(folder):
+        length = ["--trainer.max_steps=42", "--reinforce.after_steps=40", "--wandb.mode=disabled"]
+        data = ["--data.path", crossval_run.parent / "own.csv", "--data.folds=2", "--run_dir", folder]
+        return run("crossval", "--config", "own-equations", *data, *SMALL, *length)
+
+    for name in "settings.json", "summary.json", "fold1/config.yaml", "fold0/test/results.json":
+        (own := Path(name.replace("/", "-"), name)).parent.mkdir(parents=True)
+        own.write_text("{}")
+        assert again(own.parts[0]) == 1 and own.read_text() == "{}" and name in capsys.readouterr().err
+    shutil.copytree(crossval_run, "run", symlinks=True)
+    settings = json.loads(Path("run/settings.json").read_text())
+    Path("run/settings.json").write_text(json.dumps(settings | {"problems": "others"}))
+    assert again("run") == 1 and "other problems" in capsys.readouterr().err
+    del settings["problems"], settings["model"]["decoding"]["calibration"]  # as the first release wrote it
+    Path("run/settings.json").write_text(json.dumps(settings))
+    for manifest in list(Path("run").rglob("run.json")):
+        manifest.unlink()
+    assert again("run") == 0
+    assert run("test", "--ckpt_path=run/fold0", "--run_dir=run") == 1
 
 
 def test_the_wrong_recipe_names_the_right_one(crossval_run, capsys):
@@ -111,15 +133,6 @@ def test_every_panel_of_the_dashboard_has_keys_that_runs_log(prose_run, crossval
         assert all(json.dumps(key) in spec for key in panel.keys), panel
 
 
-def test_saving_a_dashboard_needs_an_account(monkeypatch, capsys):
-    monkeypatch.setenv("NETRC", "none")
-    for name in ("WANDB_API_KEY", "WANDB_IDENTITY_TOKEN_FILE"):
-        monkeypatch.delenv(name, raising=False)
-    assert (run("dashboard"), run("dashboard", "--dry-run")) == (1, 0)
-    out, err = capsys.readouterr()
-    assert "wandb login" in err and "rl/reward" in out
-
-
 def test_the_sweep_sets_real_options_and_watches_a_logged_key(tiny_run, capsys):
     sweep = yaml.safe_load((ROOT / "configs/sweep.yaml").read_text())
     values = {k: v.get("values", [v.get("value", v.get("min"))])[0] for k, v in sweep["parameters"].items()}
@@ -140,7 +153,7 @@ def test_the_report_in_a_browser(prose_run, tiny_run):
         page.on("pageerror", lambda error: events.append(str(error)))
         page.goto(Path("report.html").absolute().as_uri())
         assert events == [page.url] and page.title() == "lightning-calc runs"
-        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 4
+        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 5
         assert "model.architecture.width\t32\t16" in page.inner_text("#settings")
         shown = page.locator("#mistakes tbody tr:visible")
         assert shown.count() == 11

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import torch
 from conftest import QUIET, metric_rows, run, same_weights, spy, weights
+from spy import fake_scontrol
 
 from lightning_calc.inference import storage
 from lightning_calc.training import processes
@@ -95,12 +96,22 @@ def test_ranks_see_different_data_and_hold_equal_weights(unbroken):
     assert len(list(unbroken.glob("wandb/offline-run-*"))) == 1
 
 
-def test_a_run_on_two_nodes_resumes_after_one_is_killed(fit, unbroken, capfd):
-    arguments = [*fit, "--run_dir=run", "--ckpt_path=last", *QUIET]
-    assert all(torchrun(*arguments, spy(kill_at=8)))
+def test_a_run_resumes_after_a_kill_a_requeue_and_sigterm(fit, unbroken, capfd, monkeypatch):
+    def saved():
+        return torch.load("run/checkpoints/last.ckpt")["global_step"]
+
+    arguments = [*fit, "--run_dir=run", "--ckpt_path=last", "--checkpoint_every=3", *QUIET]
+    by_lightning = ["-m", "lightning_calc", *arguments, "--trainer.devices=2"]
+    assert launch((".", [*by_lightning, spy(kill_at=1, sent="SIGTERM")], {})) == [143] and saved() == 2
+    assert all(torchrun(*arguments, spy(kill_at=4))) and saved() == 3
     assert "error: another process of this run has stopped" in capfd.readouterr().err
-    assert torch.load("run/checkpoints/last.ckpt")["global_step"] == 7
-    assert srun(*arguments) == [0, 0]
+    with monkeypatch.context() as patch:
+        patch.setenv("SLURM_JOB_ID", "12")
+        fake_scontrol(patch)
+        # The job's second attempt is past that step, and so runs to the end.
+        job = [*arguments, spy(kill_at=7, sent="SIGUSR1")]
+        assert srun(*job) == [138, 138] and saved() == 8 and Path("called").read_text() == "requeue 12\n"
+        assert srun(*job) == [0, 0]
     assert same_weights("run/checkpoints/last.ckpt", unbroken / "checkpoints/last.ckpt")
 
 

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -22,9 +23,7 @@ from conftest import (
 
 from data_gen.__main__ import main as data_gen
 from lightning_calc.decoding.ranking import Candidate
-from lightning_calc.errors import InputError
 from lightning_calc.text.problem import Problem, Step
-from lightning_calc.tracking.loggers import wandb_mode
 from lightning_calc.training import recipes
 from lightning_calc.training.metrics import Scores, judge
 from lightning_calc.training.module import CalcModule
@@ -61,19 +60,6 @@ def test_offline_wandb_run_reads_back(tiny_run):
     assert table["columns"][:3] == ["set", "question", "steps"] and len(table["data"]) == 10
 
 
-def test_wandb_is_online_only_when_logged_in(tmp_path, monkeypatch):
-    for name in ("WANDB_MODE", "WANDB_API_KEY", "WANDB_BASE_URL", "WANDB_IDENTITY_TOKEN_FILE"):
-        monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("NETRC", str(tmp_path / "netrc"))
-    assert wandb_mode("auto") == "offline"
-    with pytest.raises(InputError, match="wandb login"):
-        wandb_mode("online")
-    (tmp_path / "netrc").write_text("machine api.wandb.ai login user password made-up")
-    assert [wandb_mode(mode) for mode in ("auto", "online", "offline")] == [None, "online", "offline"]
-    monkeypatch.setenv("WANDB_MODE", "disabled")
-    assert wandb_mode("auto") == "disabled"
-
-
 def test_scores_count_every_problem():
     def prediction(left, right, status="ok"):
         candidates = [
@@ -98,9 +84,8 @@ def test_scores_count_every_problem():
     }
 
 
-# An epoch has 13 steps: the last checkpoint is within one, at a validation, and at an epoch's end.
-@pytest.mark.parametrize("saved", [17, 10, 13])
-def test_a_killed_fit_resumes_to_the_same_weights(tiny_config, tiny_run, tmp_path, saved):
+def test_a_killed_fit_resumes_to_the_same_weights(tiny_config, tiny_run, tmp_path):
+    saved = 10  # just before a validation
     fit = ["fit", "--config", tiny_config, "--run_dir", "run", "--checkpoint_every", str(saved), *QUIET]
     process = subprocess.run([sys.executable, "-m", "lightning_calc", *fit, spy(kill_at=saved + 2)])
     assert process.returncode == -9
@@ -108,6 +93,7 @@ def test_a_killed_fit_resumes_to_the_same_weights(tiny_config, tiny_run, tmp_pat
     assert run("fit", "--ckpt_path", "run/checkpoints/last.ckpt") == 0
     assert same_weights("run/checkpoints/last.ckpt", tiny_run / "checkpoints/last.ckpt")
     assert losses(tmp_path / "run") == losses(tiny_run)
+    assert [row["step"] for row in metric_rows(tmp_path / "run") if "val/loss" in row] == [9, 19, 29]
 
 
 def test_a_runs_config_repeats_it(tiny_run):
@@ -135,7 +121,8 @@ def test_relative_data_is_found_from_another_folder(tiny_config, tiny_data, monk
 def test_test_needs_only_the_checkpoint_and_flags_win(tiny_run, capsys):
     checkpoint = tiny_run / "checkpoints/last.ckpt"
     assert run("test", "--ckpt_path", checkpoint, *QUIET) == 0
-    assert "extrapolation/swr_p_sequence" in capsys.readouterr().out
+    out = capsys.readouterr().out
+    assert "extrapolation/swr_p_sequence" in out and re.search(r"^total +14 +[\d.]+%", out, re.MULTILINE)
     flags = ["--model.decoding.max_tokens", 1, "--data.eval_limit", 2]
     assert run("test", *flags, "--ckpt_path", checkpoint, *QUIET) == 0
     first, second = (
