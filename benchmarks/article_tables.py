@@ -9,8 +9,9 @@ from statistics import fmean
 from article_runs import FOLDER, RUNS
 
 from lightning_calc.errors import InputError, exit_status
-from lightning_calc.files import read_json, write_text
+from lightning_calc.files import write_text
 from lightning_calc.plots import new_figure, save_figure
+from lightning_calc.reading import read_json
 
 _PAGE = Path("docs", "probability.md")
 _PLOT = Path("docs", "images", "extrapolation.png")

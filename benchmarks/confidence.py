@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from lightning_calc.errors import exit_status
-from lightning_calc.files import decode, numbered_lines, parse_json
+from lightning_calc.reading import decode, numbered_lines, parse_json
 
 THRESHOLDS = (0.0, 0.1, 0.3, 0.5, 0.7, 0.9)
 

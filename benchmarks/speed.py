@@ -14,7 +14,7 @@ from timing import Contender, Measured, command, commands, compare
 
 from data_gen.probability import Probability
 from lightning_calc.errors import InputError, exit_status
-from lightning_calc.files import read_json
+from lightning_calc.reading import read_json
 
 _CALC = sys.executable, "-m", "lightning_calc"
 _DATA = sys.executable, "-m", "data_gen"

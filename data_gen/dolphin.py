@@ -11,7 +11,7 @@ from data_gen.sets import Fetched
 from data_gen.word_problems import WordProblems
 from lightning_calc.data.repeats import Repeats, text_key
 from lightning_calc.errors import InputError
-from lightning_calc.files import decode, parse_json, read_bytes
+from lightning_calc.reading import decode, parse_json, read_bytes
 from lightning_calc.text.problem import Problem
 
 FOLDS = 5

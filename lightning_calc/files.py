@@ -9,14 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from lightning_calc.errors import InputError
-from lightning_calc.reading import (  # noqa: F401
-    decode,
-    numbered_lines,
-    parse_json,
-    read_bytes,
-    read_json,
-    read_stream,
-)
 
 
 def write_json(path: Path, value: object) -> None:

@@ -4,8 +4,8 @@ from pathlib import Path
 
 from data_gen.school.catalog import NONE
 from lightning_calc.errors import InputError
-from lightning_calc.files import numbered_lines, parse_json
 from lightning_calc.formats.equations.slots import answer_of
+from lightning_calc.reading import numbered_lines, parse_json
 from lightning_calc.symbolic.answers import is_correct
 from lightning_calc.text.problem import Problem, question_fault
 

@@ -9,7 +9,8 @@ from typing import Any
 from lightning_calc.cli import lightning as cli
 from lightning_calc.data.entries import Columns
 from lightning_calc.errors import InputError
-from lightning_calc.files import read_json, write_json, write_text
+from lightning_calc.files import write_json, write_text
+from lightning_calc.reading import read_json
 from lightning_calc.tracking import folders
 from lightning_calc.tracking.loggers import Wandb, finish_wandb, make_wandb_logger, reporting_wandb_errors
 from lightning_calc.training.datamodule import ProblemData

@@ -81,7 +81,7 @@ def _solve(args: Namespace) -> None:
 
 def _read(args: Namespace) -> list[Row]:
     from lightning_calc.data.readers import read_questions
-    from lightning_calc.files import read_bytes, read_stream
+    from lightning_calc.reading import read_bytes, read_stream
 
     rows: list[Row] = list(args.questions)
     if args.input == "-":

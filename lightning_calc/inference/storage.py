@@ -13,11 +13,12 @@ from safetensors import SafetensorError
 from torch import Tensor
 
 from lightning_calc.errors import InputError, check_format
-from lightning_calc.files import check_replaceable, read_json, replacing, write_json
+from lightning_calc.files import check_replaceable, replacing, write_json
 from lightning_calc.inference.card import model_card
 from lightning_calc.inference.checking import check_description, check_reasoner, sizes_within
 from lightning_calc.inference.description import FORMAT_VERSION, describe, network_weights, restore, upgraded
 from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.reading import read_json
 
 CHECKPOINT_KEY = "lightning_calc"  # A checkpoint describes its model under this key,
 CONFIG_KEY = "lightning_calc_config"  # and holds its run's configuration under this one.

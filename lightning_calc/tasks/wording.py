@@ -62,7 +62,7 @@ class NarrowTask(Task, ABC):
 
 
 def _loses_meaning(character: str) -> bool:
-    """A model is given plain forms of characters, so it would read 15² as 152."""
+    """The narrow models were never shown a power, an index or a fraction."""
     raised = unicodedata.decomposition(character).startswith(("<super>", "<sub>"))
     return raised or unicodedata.category(character) in ("No", "Nl") or character in _INVISIBLE_OPERATORS
 

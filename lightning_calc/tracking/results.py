@@ -12,7 +12,7 @@ from typing import Any
 import yaml
 
 from lightning_calc.errors import InputError
-from lightning_calc.files import decode, numbered_lines, parse_json, read_bytes, read_json
+from lightning_calc.reading import decode, numbered_lines, parse_json, read_bytes, read_json
 
 _FILES = ("metrics.csv", "results.json", "predictions.jsonl")
 
