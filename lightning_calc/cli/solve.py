@@ -59,7 +59,12 @@ def _add_model_options(parser: ArgumentParser) -> None:
 
 def _solve(args: Namespace) -> None:
     prompting = not args.questions and args.input in (None, "-") and sys.stdin.isatty()
-    rows = [] if prompting else _read(args)
+    rows: list[Row] = [
+        *args.questions,
+        *(_read(args.input, args.column) if args.input and not prompting else ()),
+    ]
+    if not (rows or prompting):
+        raise InputError("give a question, or --input FILE")
 
     from lightning_calc.inference.solver import Solver
 
@@ -79,18 +84,13 @@ def _solve(args: Namespace) -> None:
         raise InputError(failure)
 
 
-def _read(args: Namespace) -> list[Row]:
+def _read(name: str, column: str) -> list[Row]:
     from lightning_calc.data.readers import read_questions
     from lightning_calc.reading import read_bytes, read_stream
 
-    rows: list[Row] = list(args.questions)
-    if args.input == "-":
-        rows += read_questions(read_stream(sys.stdin.buffer, "standard input"), "standard input", args.column)
-    elif args.input:
-        rows += read_questions(read_bytes(Path(args.input).expanduser()), args.input, args.column)
-    if not rows:
-        raise InputError("give a question, or --input FILE")
-    return rows
+    if name == "-":
+        return read_questions(read_stream(sys.stdin.buffer, "standard input"), "standard input", column)
+    return read_questions(read_bytes(Path(name).expanduser()), name, column)
 
 
 def _prompt() -> Iterator[str]:

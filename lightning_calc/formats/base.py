@@ -110,10 +110,13 @@ class SolutionFormat:
         list(claimed_results(line))
         return [Step(line)]
 
-    def _checked_call(self, text: str, stated: str, earlier: list[Step]) -> Step:
+    def _checked_call(self, text: str, stated: str, earlier: list[Step], expression: str = "") -> Step:
+        """`expression` is the part of the text to name in an error, if that is not all of it."""
         result = self.call(text, [step.result for step in earlier if step.result])
         if not self.task.is_correct(result, stated.strip()):
-            raise InputError(f"{text.strip()[-60:]} is {result[:30]}, not {stated.strip()[:30]}")
+            raise InputError(
+                f"{(expression or text).strip()[:60]} is {result[:30]}, not {stated.strip()[:30]}"
+            )
         return Step(text, result)
 
     def _closing_step(self, last: Step, answer: str) -> Step:

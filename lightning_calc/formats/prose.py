@@ -50,7 +50,6 @@ class Prose(SolutionFormat):
         steps: list[Step] = []
         done = 0
         for mark in _MARK.finditer(line):
-            result = self._checked_call(_OPEN + mark[1], mark[2], earlier + steps).result
-            steps.append(Step(line[done : mark.end(1)], result))
+            steps.append(self._checked_call(line[done : mark.end(1)], mark[2], earlier + steps, mark[1]))
             done = mark.end(2)
         return [*steps, Step(line[done:])]

@@ -5,7 +5,6 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-import yaml
 from torch import Tensor
 
 from lightning_calc import __version__
@@ -19,6 +18,8 @@ def model_card(
     steps: int | None,
 ) -> str:
     """`config` and `steps` are those of the run that trained the model, where they are known."""
+    import yaml  # `solve` imports this module too, and must start quickly
+
     base, data = description.get("base", {}).get("base"), config.get("data", {})
     metadata = {"library_name": "lightning-calc", "language": "en", "tags": ["math", "tool-use"]}
     facts = {

@@ -70,7 +70,7 @@ def test_the_calculator_works_inside_prose(prose_run, capsys):
 
 def test_a_row_with_a_fault_is_reported_and_still_counts(prose_run, capsys):
     assert run("test", "--ckpt_path", prose_run, "--run_dir", "out", "--wandb.mode=disabled") == 0
-    assert re.search(r"row 26: step 1: .*1\+1 is 2, not 3", capsys.readouterr().err)
+    assert re.search(r"row 26: step 1: 1\+1 is 2, not 3", capsys.readouterr().err)
     assert [row["question"] for row in json_lines(Path("out/predictions.jsonl").read_text())] == [MARKUP]
     whole = ["--data.test_files", prose_run.parent / "own.json", "--wandb.mode=disabled"]
     assert run("test", "--ckpt_path", prose_run, "--run_dir", "out", *whole) == 0
