@@ -81,6 +81,7 @@ def same_weights(first, second):
 def _own_folder_and_environment(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     before = dict(os.environ)
+    before.pop("WANDB_SERVICE", None)  # It names a process that a test may shut down.
     yield
     os.environ.clear()
     os.environ.update(before)

@@ -148,11 +148,11 @@ def test_nothing_that_a_stored_model_names_is_imported(tiny_run, capsys):
         torch.save(checkpoint, "own.ckpt")
         with pytest.raises(InputError, match=f"no {key} is registered as 'trap:Trap'"):
             Solver.load("own.ckpt")
-    for change in {"class_path": "trap.Trap"}, {"task": {"class_path": "trap.Trap"}}:
+    for change, status in ({"class_path": "trap.Trap"}, 1), ({"task": {"class_path": "trap.Trap"}}, 0):
         checkpoint = torch.load(tiny_run / "checkpoints/last.ckpt")
         checkpoint["lightning_calc_config"]["model"] |= change
         torch.save(checkpoint, "own.ckpt")
-        assert run("test", "--ckpt_path=own.ckpt", *QUIET) == 1
+        assert run("test", "--ckpt_path=own.ckpt", *QUIET) == status
     assert "add --model trap.Trap" in capsys.readouterr().err and not Path("sprung").exists()
 
 

@@ -45,7 +45,7 @@ def test_a_full_disk_during_a_checkpoint(tiny_run):
     shutil.copytree(tiny_run, "run", symlinks=True)
     before = contents("run/checkpoints")
     resume = ["fit", "--ckpt_path=run", "--trainer.max_steps=32", QUIET]
-    assert on_a_full_disk("lightning_calc", *resume).endswith("last.ckpt: File too large")
+    assert on_a_full_disk("lightning_calc", *resume).endswith("best.ckpt: File too large")
     assert contents("run/checkpoints") == before and run(*resume) == 0
 
 

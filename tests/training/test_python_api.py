@@ -134,11 +134,11 @@ def test_a_rate_that_the_user_sets_stays():
 
 
 def test_lr_find_sweeps_the_rate_and_the_fit_uses_its_suggestion():
-    tuned, rates = module(), []
-    record = LambdaCallback(
-        on_before_optimizer_step=lambda t, m, optimizer: rates.append(optimizer.param_groups[0]["lr"])
-    )
-    fitting = trainer(max_steps=4, callbacks=record)
+    class Recording(CalcModule):
+        def on_before_optimizer_step(self, optimizer):
+            rates.append(optimizer.param_groups[0]["lr"])
+
+    tuned, rates, fitting = module(Recording), [], trainer(max_steps=4)
     found = Tuner(fitting).lr_find(tuned, data(), min_lr=1e-5, max_lr=0.1, num_training=25)
     assert tuned.lr == found.suggestion() != 0.008
     assert rates == sorted(set(rates)) and rates[-1] > 1000 * rates[0]

@@ -189,7 +189,9 @@ def test_the_papers_recipe_runs_at_full_size(config, capsys):
     ]
     assert run("fit", "--config", "paper/dolphin", "--run_dir", "run", *data, *short, *QUIET) == 0
     assert "GloVe has 2 of" in capsys.readouterr().out
-    assert [row["train/lr"] for row in metric_rows(Path("run"))] == pytest.approx([5e-5, 5e-5, 5e-7])
+    assert [row["train/lr"] for row in metric_rows(Path("run")) if "train/lr" in row] == pytest.approx(
+        [5e-5, 5e-5, 5e-7]
+    )
 
 
 def test_a_pretrained_encoder_is_tuned_and_exported_whole(config):

@@ -16,13 +16,14 @@ from lightning_calc.text.tokenizer import END, NEWLINE, SPECIALS, Tokenizer
 
 UNKNOWNS = (*ANSWERS, "a", "b", "c", "d")
 _OPERANDS = (*UNKNOWNS, "k", "pi")  # k is the index of a sum
+_AFTER_A_DIGIT = {"integer": "integer", "point": "decimal", "decimal": "decimal"}
 _SIGNS = "+-*/^!%()=<>;,."
 
 
 class _State(NamedTuple):
     last: str = "start"  # what the line ends in so far, such as an operator or an integer
     name: str = ""  # the letters of a name that is being written
-    brackets: str = ""  # those that are open: `f` for a function's, and `(` for others
+    brackets: str = ""  # those that are open: `f` for a function's, `p` for a predicate's, or `(`
     related: bool = False  # whether the equation has its `=`, or the condition its sign
 
 
@@ -77,59 +78,53 @@ def _read(state: _State | None, text: str, functions: tuple[str, ...]) -> _State
 
 
 def _may_end(state: _State | None) -> bool:
-    return state is not None and (state.last == "none" or _advance(state, ";", ()) is not None)
+    return state is not None and (state.name == NO_ANSWER or _advance(state, ";", ()) is not None)
 
 
 @lru_cache(maxsize=2**16)
 def _advance(state: _State, character: str, functions: tuple[str, ...]) -> _State | None:
-    last, name, brackets, related = state
-    wants_operand = last in ("start", "operator", "comparison")
-    if character.isalpha() or (name and (character.isdigit() or character == "_")):
-        name += character
-        if (last == "start" or last == "maybe none") and name == NO_ANSWER:
-            return _State("none")
-        if last in ("start", "maybe none") and NO_ANSWER.startswith(name):
-            return state._replace(last="maybe none", name=name)
-        known = (wants_operand or state.name) and any(n.startswith(name) for n in (*functions, *_OPERANDS))
-        return state._replace(last="name", name=name) if known else None
-    if name:
-        if character == "(" and name in functions:
-            return _State("operator", "", brackets + "f", related or name in PREDICATES)
-        return (
-            _advance(_State("value", "", brackets, related), character, functions)
-            if name in _OPERANDS
-            else None
-        )
+    """While a name is being written, `last` stays what stood before it."""
+    wants_operand = state.last in ("start", "next", "operator", "comparison")
+    if character.isalpha() or (state.name and (character.isdigit() or character == "_")):
+        name, words = state.name + character, (*_OPERANDS, *functions, NO_ANSWER * (state.last == "start"))
+        return state._replace(name=name) if wants_operand and any(w.startswith(name) for w in words) else None
+    if state.name:
+        return _after_name(state, character, functions)
     if character in string.digits:
-        follows = (
-            "integer"
-            if wants_operand or last == "integer"
-            else "decimal"
-            if last in ("point", "decimal")
-            else None
-        )
+        follows = "integer" if wants_operand else _AFTER_A_DIGIT.get(state.last)
         return state._replace(last=follows) if follows else None
-    if wants_operand:
-        if character == "(":
-            return _State("operator", "", brackets + "(", related)
+    if not wants_operand:
+        return _after_operand(state, character)
+    if character == "(":
+        return state._replace(last="operator", brackets=state.brackets + "(")
+    is_sign = character == "-" or (character, state.last) == ("=", "comparison")
+    return state._replace(last="operator") if is_sign else None
+
+
+def _after_name(state: _State, sign: str, functions: tuple[str, ...]) -> _State | None:
+    last, name, brackets, related = state
+    if name in PREDICATES:  # It is a whole condition by itself.
         return (
-            state._replace(last="operator")
-            if character == "-" or (character, last) == ("=", "comparison")
-            else None
+            _State("operator", "", "p", related=True) if sign == "(" and last in ("start", "next") else None
         )
-    return None if last in ("point", "none") else _after_operand(state, character)
+    if sign == "(" and name in functions:
+        return _State("operator", "", brackets + "f", related)
+    return _after_operand(_State("value", "", brackets, related), sign) if name in _OPERANDS else None
 
 
 def _after_operand(state: _State, sign: str) -> _State | None:
     last, _, brackets, related = state
+    if last == "point" or (last == "condition" and sign != ";"):
+        return None
     if sign == "." and last == "integer":
         return state._replace(last="point")
     if sign in "%!":
-        return state._replace(last="value")
+        return None if last == "suffix" else state._replace(last="suffix")
     if sign in "+-*/^" or (sign == "," and brackets.endswith("f")):
         return state._replace(last="operator")
     if brackets:
-        return _State("value", "", brackets[:-1], related) if sign == ")" else None
+        closed = "condition" if brackets == "p" else "value"
+        return _State(closed, "", brackets[:-1], related) if sign == ")" else None
     if sign in "=<>" and not related:
         return _State("operator" if sign == "=" else "comparison", related=True)
-    return _State("operator") if sign == ";" and related else None
+    return _State("next") if sign == ";" and related else None
