@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from lightning_calc import InputError
+from lightning_calc import InputError, Solver
 from lightning_calc.model.hugging_face import locate
 
 hub = pytest.importorskip("huggingface_hub")
@@ -71,3 +71,9 @@ def test_the_first_use_says_what_it_downloads_and_the_second_needs_no_network(se
 def test_a_base_that_cannot_be_fetched_says_what_to_do(server):
     with pytest.raises(InputError, match="hf download other/base"):
         locate("other/base", None)
+
+
+def test_the_small_models_answer_while_general_cannot_be_fetched(server):
+    hard, easy = Solver.load().solve(["What is 15% of 80?", "What is 1 + 2?"])
+    assert (hard.status, hard.model, easy.answer) == ("refused", "general", "3")
+    assert "Try again with a network" in hard.reason
