@@ -77,13 +77,19 @@ class School(Generated):
 
     folder: Path = Path(__file__).parent  # holds written/ and validation.jsonl
 
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        names = sorted(path.stem for path in self.folder.glob("written/*.jsonl"))
+        about = "the files of model-written problems to train on; give no name for none"
+        parser.add_argument("--written", nargs="*", choices=names, default=names, metavar="NAME", help=about)
+
     def make(self, args: argparse.Namespace) -> None:
         sizes = {split: getattr(args, split, count) for split, count in self.counts.items()}
         rng = Random(args.seed)
         validation = [replace(problem, group="written") for problem in self._read("validation.jsonl")]
         validation += [self.generator(rng, "validation", index) for index in range(sizes["validation"])]
         held_out = Repeats(problem.question for problem in validation)
-        written = self._read("written/*.jsonl")
+        written = [p for name in sorted(set(args.written)) for p in self._read(f"written/{name}.jsonl")]
         kept = [problem for problem in written if problem.question not in held_out]
         train: list[Problem | int] = [*kept, *range(sizes["train"])]
         rng.shuffle(train)
@@ -94,5 +100,5 @@ class School(Generated):
         print(f"Wrote {args.out}:", ", ".join(f"{count:,} {split}" for split, count in counts.items()))
         print(f"{len(kept):,} training problems are model-written; {len(written) - len(kept)} were dropped.")
 
-    def _read(self, pattern: str) -> list[Problem]:
-        return [problem for path in sorted(self.folder.glob(pattern)) for problem in read_written(path)]
+    def _read(self, name: str) -> list[Problem]:
+        return read_written(self.folder / name)
