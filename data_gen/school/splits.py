@@ -75,30 +75,32 @@ class _Rows:
 class School(Generated):
     """`counts` are of the generated problems; the written ones come on top."""
 
-    folder: Path = Path(__file__).parent  # holds written/ and validation.jsonl
+    folder: Path = Path(__file__).parent  # holds written/, test/ and validation.jsonl
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        names = sorted(path.stem for path in self.folder.glob("written/*.jsonl"))
+        names = [path.stem for path in self._files("written")]
         about = "the files of model-written problems to train on; give no name for none"
         parser.add_argument("--written", nargs="*", choices=names, default=names, metavar="NAME", help=about)
 
     def make(self, args: argparse.Namespace) -> None:
         sizes = {split: getattr(args, split, count) for split, count in self.counts.items()}
         rng = Random(args.seed)
-        validation = [replace(problem, group="written") for problem in self._read("validation.jsonl")]
+        validation = [replace(p, group="written") for p in read_written(self.folder / "validation.jsonl")]
         validation += [self.generator(rng, "validation", index) for index in range(sizes["validation"])]
-        held_out = Repeats(problem.question for problem in validation)
-        written = [p for name in sorted(set(args.written)) for p in self._read(f"written/{name}.jsonl")]
+        test = [replace(p, group=path.stem) for path in self._files("test") for p in read_written(path)]
+        held_out = Repeats(problem.question for problem in [*validation, *test])
+        chosen = [path for path in self._files("written") if path.stem in args.written]
+        written = [problem for path in chosen for problem in read_written(path)]
         kept = [problem for problem in written if problem.question not in held_out]
         train: list[Problem | int] = [*kept, *range(sizes["train"])]
         rng.shuffle(train)
-        rows = _Rows({"train": train, "validation": validation}, held_out)
+        rows = _Rows({"train": train, "validation": validation, "test": test}, held_out)
         counts = {split: len(plan) for split, plan in rows.plans.items()}
         origin = {"generator": args.name, "seed": args.seed, "written": len(kept)}
         generate(rows, counts, args.seed, args.workers, args.out, origin)
         print(f"Wrote {args.out}:", ", ".join(f"{count:,} {split}" for split, count in counts.items()))
         print(f"{len(kept):,} training problems are model-written; {len(written) - len(kept)} were dropped.")
 
-    def _read(self, name: str) -> list[Problem]:
-        return read_written(self.folder / name)
+    def _files(self, name: str) -> list[Path]:
+        return sorted(self.folder.glob(f"{name}/*.jsonl"))

@@ -44,12 +44,14 @@ def search(
     max_tokens: int,
     constraint: Constraint | None = None,
     sample: bool = False,
+    margin: float | None = None,
 ) -> list[list[Hypothesis]]:
     """For each of the `questions` in `memory`, its `beam` best hypotheses, best first. A beam of 1 is greedy.
 
-    With `sample`, they are instead `beam` independent samples.
+    With `sample`, they are instead `beam` independent samples. With a `margin`, the search of a question ends
+    once all that is unfinished lies so far below its best hypothesis, and there may then be fewer.
     """
-    device, beams = network.device, _Beams(questions, beam, max_tokens, sample)
+    device, beams = network.device, _Beams(questions, beam, max_tokens, sample, margin)
     cache = network.start(direction, memory, questions, beam, max_tokens)
     last = np.full(len(beams.tokens), START)
     banned = np.array([PAD, UNKNOWN, START] + ([] if call else [CALL]))
@@ -78,11 +80,11 @@ def _tensor(array: np.ndarray, device: torch.device) -> Tensor:
 class _Beams:
     """`width` consecutive rows for each question in the batch. On arrays this small NumPy is the faster."""
 
-    def __init__(self, questions: int, width: int, max_tokens: int, sample: bool) -> None:
-        self.width, self.sample = width, sample
+    def __init__(self, questions: int, width: int, max_tokens: int, sample: bool, margin: float | None) -> None:
+        self.width, self.sample, self.margin = width, sample, margin or np.inf
         self.finished: list[list[Hypothesis]] = [[] for _ in range(questions)]
         self.questions = np.arange(questions)
-        self.bars = np.full(questions, _DEAD)  # the score to beat, once a question has `width` hypotheses
+        self.bars = np.full(questions, _DEAD)  # the score that a row must beat to be worth finishing
         self.tokens = np.full((questions * width, max_tokens), PAD, dtype=np.int64)
         self.loss_mask = np.ones_like(self.tokens, dtype=bool)
         self.scores = np.full((questions, width), _DEAD, dtype=np.float32)
@@ -154,7 +156,8 @@ class _Beams:
         done.append(Hypothesis(target, self.scores.item(row), status))
         done.sort(key=lambda hypothesis: -hypothesis.score)
         del done[self.width :]
-        self.bars[question] = done[-1].score if len(done) == self.width else _DEAD
+        last = done[-1].score if len(done) == self.width else _DEAD
+        self.bars[question] = max(last, done[0].score - self.margin)
         self.scores[question, place] = _DEAD
 
 

@@ -22,6 +22,7 @@ class Decoding:
         plausibility: In the vote by answer, the penalty in nats on a negative or uneven answer.
         calibration: The slope and intercept that correct the log-odds of the confidence.
         min_confidence: `solve` gives no answer whose confidence is lower.
+        margin: The search ends once all unfinished solutions are this many nats below the best finished one.
     """
 
     beam: int = 1
@@ -32,6 +33,7 @@ class Decoding:
     plausibility: float = 0.0
     calibration: tuple[float, float] = (1.0, 0.0)
     min_confidence: float = 0.0
+    margin: float | None = None
 
     def __post_init__(self) -> None:
         if not 1 <= self.beam <= MAX_BEAM:
@@ -40,6 +42,8 @@ class Decoding:
             raise InputError(f"decoding: max_tokens must be from 1 to {_MAX_TOKENS}, not {self.max_tokens}")
         if self.plausibility < 0:
             raise InputError("decoding: plausibility must be at least 0")
+        if self.margin is not None and self.margin <= 0:
+            raise InputError("decoding: margin must be above 0")
         if not 0 <= self.min_confidence <= 1:
             raise InputError(f"min_confidence must be from 0 to 1, not {self.min_confidence}")
         object.__setattr__(self, "calibration", tuple(self.calibration))  # JSON gives a list

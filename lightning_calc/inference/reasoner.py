@@ -130,6 +130,7 @@ class Reasoner:
             settings.beam,
             settings.max_tokens,
             constraint,
+            margin=settings.margin,
         )
 
     def _call(self, direction: Direction, ids: list[int]) -> Sequence[int]:

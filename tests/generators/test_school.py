@@ -148,13 +148,14 @@ def test_a_wrong_written_record_is_refused(tmp_path, change, message):
         read_written(tmp_path / "a.jsonl")
 
 
-def make(folder, out):
-    args = Namespace(name="school", train=12, validation=4, seed=3, workers=1, out=out)
+def make(folder, out, written=("a",)):
+    args = Namespace(name="school", train=12, validation=4, written=written, seed=3, workers=1, out=out)
     replace(SETS["school"], folder=folder).make(args)
     return stored.read(out)
 
 
-def test_written_problems_are_optional_and_never_repeat_validation(tmp_path):
+def test_written_problems_are_optional_and_never_repeat_held_out_ones(tmp_path):
+    (tmp_path / "validation.jsonl").touch()
     bare = make(tmp_path, tmp_path / "bare")
     assert (len(bare["train"]), len(bare["validation"])) == (12, 4)
 
@@ -166,3 +167,10 @@ def test_written_problems_are_optional_and_never_repeat_validation(tmp_path):
     assert Counter(full["validation"]["group"]) == {"written": 1, "wordings": 2, "kinds": 2}
     assert len(full["train"]) == 13 and other["question"] in full["train"]["question"]
     assert list(full["validation"]["question"])[1:] == list(bare["validation"]["question"])
+
+    assert len(make(tmp_path, tmp_path / "unwritten", written=[])["train"]) == 12
+
+    (tmp_path / "test").mkdir()
+    (tmp_path / "test/blind.jsonl").write_text(json.dumps(other))
+    tested = make(tmp_path, tmp_path / "tested")
+    assert len(tested["train"]) == 12 and list(tested["test"]["group"]) == ["blind"]
