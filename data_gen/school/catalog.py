@@ -10,7 +10,6 @@ import yaml
 
 from lightning_calc.errors import InputError
 
-NONE = "none"  # the equations, the answer and the group of a problem that has no answer
 GRADES = ("whole", "decimal", "positive", "integer", "any")
 
 _FOLDER = Path(__file__).with_name("kinds")

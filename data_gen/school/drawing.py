@@ -7,7 +7,7 @@ from fractions import Fraction
 from random import Random
 
 from data_gen.school.arranging import add_aside, arrange, name_first, sentences
-from data_gen.school.catalog import NONE, Catalog, Kind, Version
+from data_gen.school.catalog import Catalog, Kind, Version
 from data_gen.school.filling import (
     NUMBER,
     VARIABLE,
@@ -26,7 +26,7 @@ from lightning_calc.errors import InputError
 from lightning_calc.formats.equations.slots import answer_of
 from lightning_calc.symbolic.equations import solve_system
 from lightning_calc.symbolic.errors import CalculatorError
-from lightning_calc.text.problem import Problem
+from lightning_calc.text.problem import NO_ANSWER, Problem
 
 _TRIES = 3000
 _SIGNED = ("integer", "any")
@@ -40,7 +40,7 @@ _BARE = (
     "sequence",
     "rounding",
     "quadratic",
-    NONE,
+    NO_ANSWER,
 )  # groups that get no asides
 _COMMAND = re.compile(r"(?:^|, )(?:find|determine|calculate|work out|compute|evaluate|give) ", re.I)
 _ONE_PLURAL = re.compile(r"(?<![\d.,/$:])\b1 (?:more |fewer )?(?:[a-z]{2,}[^\Wsu]s|feet|people|children)\b")
@@ -68,12 +68,14 @@ def draw(rng: Random, catalog: Catalog, kind: Kind, version: Version, omit: bool
             try:
                 draft = _draft(rng, catalog, kind, *version)
                 equations = fill_equations(draft.template, draft.values)
-                answer = NONE if equations == NONE else _answer(equations, kind.grade)
+                answer = NO_ANSWER if equations == NO_ANSWER else _answer(equations, kind.grade)
                 question = _write(rng, catalog, kind, draft)
             except Unfit:
                 continue
             if omit:
-                return Problem(_write(rng, catalog, kind, _omit(rng, draft)), NONE, (), NONE, NONE)
+                return Problem(
+                    _write(rng, catalog, kind, _omit(rng, draft)), NO_ANSWER, (), NO_ANSWER, NO_ANSWER
+                )
             return Problem(question, answer, (), kind.group, equations)
         raise InputError(f"no numbers fit {version[0][:40]!r} in {_TRIES} draws")
     except InputError as error:

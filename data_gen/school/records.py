@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
-from data_gen.school.catalog import NONE
 from lightning_calc.errors import InputError
 from lightning_calc.formats.equations.slots import answer_of
 from lightning_calc.reading import numbered_lines, parse_json
 from lightning_calc.symbolic.answers import is_correct
-from lightning_calc.text.problem import Problem, question_fault
+from lightning_calc.text.problem import NO_ANSWER, Problem, question_fault
 
 _KEYS = ("question", "equations", "answer", "group")
 
@@ -30,7 +29,7 @@ def _problem(record: object) -> Problem:
     question, equations, answer, group = (record[key] for key in _KEYS)
     if fault := question_fault(question):
         raise InputError(fault)
-    if NONE in (answer, equations):
+    if NO_ANSWER in (answer, equations):
         if answer != equations:
             raise InputError("the answer must be none exactly when the equations are")
     elif not is_correct(found := answer_of(equations), answer):

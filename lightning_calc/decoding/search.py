@@ -80,7 +80,9 @@ def _tensor(array: np.ndarray, device: torch.device) -> Tensor:
 class _Beams:
     """`width` consecutive rows for each question in the batch. On arrays this small NumPy is the faster."""
 
-    def __init__(self, questions: int, width: int, max_tokens: int, sample: bool, margin: float | None) -> None:
+    def __init__(
+        self, questions: int, width: int, max_tokens: int, sample: bool, margin: float | None
+    ) -> None:
         self.width, self.sample, self.margin = width, sample, margin or np.inf
         self.finished: list[list[Hypothesis]] = [[] for _ in range(questions)]
         self.questions = np.arange(questions)

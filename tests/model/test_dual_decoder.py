@@ -129,6 +129,16 @@ def test_wide_beam_equals_exhaustive_search(network, direction):
     assert {h.status for h in found} == {"ok", "unfinished", "syntax"}
 
 
+def test_a_margin_loses_only_hypotheses_that_far_below_the_best(network, direction):
+    def scores(margin):
+        [found] = search(network, direction, read(network, SOURCES[:1]), 1, tool, 40, 6, margin=margin)
+        return [hypothesis.score for hypothesis in found]
+
+    whole, cut = scores(None), scores(0.5)
+    near = [score for score in whole if score > whole[0] - 0.5]
+    assert cut[: len(near)] == near and len(cut) < len(whole)
+
+
 def test_calls_survive_beam_reordering(network, direction):
     found = search(network, direction, read(network, SOURCES), 3, tool, 40, 8)
     calls = 0

@@ -11,6 +11,7 @@ import pytest
 import torch
 from conftest import QUIET, metric_rows, run, same_weights, spy, weights
 from spy import fake_scontrol
+from tiny_models import save_language_model
 
 from lightning_calc.inference import storage
 from lightning_calc.training import processes
@@ -124,6 +125,20 @@ def test_odd_test_sets_score_as_in_one_process_and_only_rank_0_writes(unbroken):
     for name in ("results.json", "predictions.jsonl"):
         assert (together / name).read_text() == Path("alone", name).read_text()
     assert json.loads((together / "results.json").read_text())["test/accuracy"] > 0
+
+
+def test_a_language_model_tunes_in_two_processes():
+    pytest.importorskip("peft")
+    rows = [{"question": f"Add {n} and 2.", "answer": n + 2, "equations": f"x={n}+2"} for n in range(40)]
+    Path("problems.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    backbone = {"name": "language_model", "base": str(save_language_model("llama", Path("base").absolute()))}
+    arguments = ["fit", "--config=own-lm", f"--model.backbone={json.dumps(backbone)}", "--run_dir=run"]
+    arguments += ["--trainer.devices=2", "--model.decoding.max_tokens=10", spy(out="."), *QUIET]
+    assert launch((".", ["-m", "lightning_calc", *arguments], {})) == [0]
+    first, second = (set(torch.load(f"rank{rank}.pt")["questions"]) for rank in (0, 1))
+    assert first and second and not first & second
+    assert same_weights("rank0.pt", "rank1.pt") and same_weights("rank0.pt", "run/checkpoints/last.ckpt")
+    assert all(tensor.any() for name, tensor in weights("rank0.pt").items() if "lora_B" in name)
 
 
 def test_crossval_refuses_several_devices(capsys):
