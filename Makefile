@@ -63,7 +63,7 @@ arithmetic-model: $(READY) data/arithmetic/manifest.json ## The same for the bun
 	$(CALC) export runs/arithmetic models/arithmetic
 
 data/school-general/manifest.json: | $(READY)
-	$(BIN)/python -m data_gen school --train 1500 --out data/school-general
+	$(BIN)/python -m data_gen school --written algebra stories topics --train 1500 --out data/school-general
 
 general-model: $(READY) data/school-general/manifest.json ## The same for the bundled general model; downloads its base
 	$(CALC) fit --config general --run_dir runs/general --ckpt_path last

@@ -1,5 +1,5 @@
 # The bundled model for school problems. `make general-model` trains, calibrates and exports it.
-# Data: python -m data_gen school --train 1500 --out data/school-general
+# Data: python -m data_gen school --written algebra stories topics --train 1500 --out data/school-general
 extends: own-lm
 name: general
 checkpoint_every: 10
