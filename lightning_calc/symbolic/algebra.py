@@ -3,7 +3,7 @@
 import faulthandler
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -14,6 +14,7 @@ from lightning_calc.symbolic.errors import UNDEFINED, CalculatorError, no_soluti
 from lightning_calc.symbolic.functions import FUNCTIONS
 from lightning_calc.symbolic.parser import parse, parse_system
 from lightning_calc.symbolic.reals import estimate, show, simplest
+from lightning_calc.symbolic.rewriting import rewrite
 from lightning_calc.symbolic.roots import candidates
 from lightning_calc.symbolic.translation import Waiting
 from lightning_calc.symbolic.translation import build as _build
@@ -77,6 +78,9 @@ def _value(text: str) -> str:
     return str(value)
 
 
+_TASKS: dict[str, Callable[[str], Any]] = {"solve": _solve, "evaluate": _value}
+
+
 def _users_function(name: str, results: dict[str, Any], *arguments: Number) -> Number:
     if (key := " ".join([name, *map(str, arguments)])) not in results:
         raise _Needs(key)
@@ -89,13 +93,13 @@ def _answer(task: str, text: str, functions: dict[str, dict[str, Any]]) -> dict[
     for name, results in functions.items():
         FUNCTIONS.register(name)(partial(_users_function, name, results))
     try:
-        return {"result": _solve(text) if task == "solve" else _value(text)}
+        return {"result": _TASKS.get(task, partial(rewrite, task))(text)}
     except _Needs as needs:
         return {"needs": str(needs)}
     except CalculatorError as error:
         return {"error": [error.kind, str(error)]}
     except Exception:  # SymPy gives up in many ways.
-        return {"error": ["unsolved", str(unsolved())]}
+        return {"error": ["unsolved", str(unsolved()) if task in _TASKS else f"SymPy cannot {task} this"]}
 
 
 def _serve() -> None:

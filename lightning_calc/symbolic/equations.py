@@ -54,7 +54,7 @@ def exact_text(text: str, time_limit: float = TIME_LIMIT) -> str:
     try:
         value = calculate_all(text)
     except NotRational:
-        value = _with_sympy("evaluate", text, time_limit)
+        value = with_sympy("evaluate", text, time_limit)
     last = parse(expressions_in(text)[-1])
     return str(str(value) == "1" if isinstance(last, Call) and last.name in PREDICATES else value)
 
@@ -63,10 +63,10 @@ def _solve(text: str, system: list[Equation], unknowns: list[str], time_limit: f
     with suppress(NotLinear):
         solutions = propagate(system, unknowns, time_limit)
         return [{name: str(value) for name, value in solution.items()} for solution in solutions]
-    return _with_sympy("solve", text, time_limit)
+    return with_sympy("solve", text, time_limit)
 
 
-def _with_sympy(task: str, text: str, time_limit: float) -> Any:
+def with_sympy(task: str, text: str, time_limit: float = TIME_LIMIT) -> Any:
     """The worker lacks the user's functions, so it names each call that it needs and is asked again."""
     results: dict[str, dict[str, Any]] = {n: {} for n in sorted(functions_in(text) - {*FUNCTIONS.built_in})}
     deadline = None

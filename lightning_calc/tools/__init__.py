@@ -25,4 +25,10 @@ class Tool(ABC):
         return True
 
 
-TOOLS: Registry[type[Tool]] = Registry("tool", {"calculator": "lightning_calc.tools.calculator:Calculator"})
+TOOLS: Registry[type[Tool]] = Registry(
+    "tool",
+    {
+        "calculator": "lightning_calc.tools.calculator:Calculator",
+        "symbolic": "lightning_calc.tools.symbolic:Symbolic",
+    },
+)
