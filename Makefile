@@ -47,6 +47,7 @@ data: data-probability data-arithmetic $(WORD_SETS:%=data-%) data-gsm8k ## Make 
 data-probability: ## Generate the probability problems into data/probability
 data-arithmetic: ## Generate sums and differences into data/arithmetic
 data-school: ## Generate school problems, from grade 3 to first algebra, into data/school
+data-mathematics: ## Generate all 56 modules of the Mathematics Dataset into data/mathematics
 data-dolphin: ## Fetch Dolphin18K T6; also data-draw, data-alg514, data-svamp, data-gsm8k. DATA_SOURCE=dir replaces downloading
 data-%: $(READY) ## Make any data set that `python -m data_gen --help` lists
 	$(BIN)/python -m data_gen $* $(ARGS)
