@@ -6,12 +6,10 @@ import torch
 from torch import Tensor
 
 from lightning_calc.errors import InputError
+from lightning_calc.inference.labels import Word, read_words, written_labels
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.inference.solver import Solution, solution
 from lightning_calc.text.targets import Direction
-from lightning_calc.text.tokenizer import CALL, END, NEWLINE
-
-_MARKS = {CALL: "=", NEWLINE: "↵", END: "end"}
 
 
 class NothingToDraw(InputError):
@@ -22,7 +20,7 @@ class NothingToDraw(InputError):
 class AttentionMap:
     solution: Solution
     direction: Direction
-    read: list[str]  # the question's tokens
+    read: list[str]  # the question's words, or its characters if the model reads those
     written: list[str]  # the solution's tokens, in the order of writing
     by_calculator: list[bool]
     views: dict[str, Tensor]  # [written, read]; the first is the overview
@@ -40,11 +38,16 @@ def attention_map(reasoner: Reasoner, question: str, direction: Direction | None
     best, questions = ranking.best(direction), reasoner.questions([question]).to(network.device)
     if not best.target or not (views := network.attention(best.direction, best.target, questions)):
         raise NothingToDraw("this model shows no attention for the question")
+    words = read_words(tokenizer, question)
     return AttentionMap(
         solution(ranking, reasoner.format, direction),
         best.direction,
-        tokenizer.labels(question),
-        [_MARKS.get(token) or tokenizer.tokens[token] for token in best.target.ids],
+        [word.label for word in words],
+        written_labels(tokenizer, question, best.target.ids),
         [not own for own in best.target.loss_mask],
-        {name: view.float().cpu() for name, view in views.items()},
+        {name: _by_word(view.float().cpu(), words) for name, view in views.items()},
     )
+
+
+def _by_word(view: Tensor, words: list[Word]) -> Tensor:
+    return torch.stack([view[:, word.tokens].sum(1) for word in words], dim=1)

@@ -42,7 +42,8 @@ def figure(attention: AttentionMap) -> "Figure":
     inches = min(_INCHES_A_TOKEN, _MOST_INCHES / max(columns, rows))
     drawn = new_figure(max(5.5, columns * inches + 2), rows * inches + 2.2)
     axes = drawn.subplots()
-    image = axes.imshow(attention.views["overview"].numpy(), cmap="Blues", vmin=0, vmax=1, aspect="auto")
+    overview = attention.views["overview"]
+    image = axes.imshow(overview.numpy(), cmap="Blues", vmin=0, vmax=_darkest(overview), aspect="auto")
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     font: dict[str, Any] = {"fontsize": 50 * inches, "family": "monospace", "parse_math": False}
     axes.set_xticks(range(columns), attention.read, **font)
@@ -68,16 +69,22 @@ def _body(attention: AttentionMap) -> str:
 
 def _table(attention: AttentionMap, view: Tensor) -> str:
     head = "".join(f"<th>{escape(token)}</th>" for token in attention.read)
-    rows = []
+    rows, darkest = [], _darkest(view)
     for label, marked, weights in zip(_row_labels(attention), attention.by_calculator, view, strict=True):
         kind = ' class="calculator"' if marked else ""
-        rows.append(f"<tr{kind}><th>{escape(label)}</th>{''.join(map(_cell, weights.tolist()))}</tr>")
+        cells = "".join(_cell(weight, darkest) for weight in weights.tolist())
+        rows.append(f"<tr{kind}><th>{escape(label)}</th>{cells}</tr>")
     return f"<table><thead><tr><td></td>{head}</tr></thead><tbody>{''.join(rows)}</tbody></table>"
 
 
-def _cell(weight: float) -> str:
-    shade = f' title="{weight:.2f}" style="background:rgba(8,48,107,{weight:.2f})"' if weight >= 0.005 else ""
-    return f"<td{shade}></td>"
+def _darkest(view: Tensor) -> float:
+    """A mean over many heads is spread thin, and would look blank on a scale that ends at 1."""
+    return max(float(view.max()), 0.01)
+
+
+def _cell(weight: float, darkest: float) -> str:
+    shade = f' title="{weight:.2f}" style="background:rgba(8,48,107,{weight / darkest:.2f})"'
+    return f"<td{shade if weight >= 0.005 else ''}></td>"
 
 
 def _row_labels(attention: AttentionMap) -> list[str]:
