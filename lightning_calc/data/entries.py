@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from decimal import Decimal
 from pathlib import Path
+from typing import Any
 
 from lightning_calc.data.commas import answer_with_points, has_decimal_commas, with_points
 from lightning_calc.data.layouts import whole_question, with_numbers
@@ -34,6 +35,7 @@ class Columns:
         split: train, validation or test.
         fold: The number of a cross-validation fold.
         group: Metrics are reported for each group.
+        id: Predictions repeat it as `id`. They also keep every column that is not named here.
     """
 
     question: str = "question"
@@ -43,6 +45,7 @@ class Columns:
     split: str = "split"
     fold: str = "fold"
     group: str = "group"
+    id: str = "id"
 
 
 @dataclass(frozen=True)
@@ -89,7 +92,10 @@ def entries(
         raise InputError(f"{name}: holds no problems: all its rows are blank")
     commas = has_decimal_commas([(row, record["answer"]) for row, record in kept])
     format = choose_format(formats or default_formats(), [_unchecked(record) for _, record in kept])
-    return [_entry(row, _with_points(record, format.column, commas), format) for row, record in kept]
+    return [
+        _entry(row, _with_points(record, format.column, commas), _extra(row, keys), format)
+        for row, record in kept
+    ]
 
 
 def _keys(rows: Sequence[Row], columns: Columns, name: object) -> dict[str, str]:
@@ -107,7 +113,7 @@ def _keys(rows: Sequence[Row], columns: Columns, name: object) -> dict[str, str]
 
 
 def _record(row: Row, keys: dict[str, str]) -> dict[str, str]:
-    cells = {role: row.cells.get(key) if key else None for role, key in keys.items()}
+    cells = {role: row.cells.get(key) if key else None for role, key in keys.items() if role != "id"}
     cells["question"] = whole_question(row.cells, keys["question"])
     record = {role: _text(cell, role) for role, cell in cells.items()}
     worked, final, answer = record["answer"].rpartition(_FINAL)
@@ -115,6 +121,12 @@ def _record(row: Row, keys: dict[str, str]) -> dict[str, str]:
         record.update(answer=answer.strip(), steps=record["steps"] or worked)
     record["steps"] = record["steps"].partition(_FINAL)[0].strip()
     return record | {role: with_numbers(record[role], row.cells) for role in ("equations", "steps")}
+
+
+def _extra(row: Row, keys: dict[str, str]) -> dict[str, Any]:
+    own = {"id": row.cells[keys["id"]]} if keys["id"] and keys["id"] in row.cells else {}
+    others = {key: cell for key, cell in row.cells.items() if key and key not in keys.values()}
+    return own | {f"input_{key}" if key in own else key: cell for key, cell in others.items()}
 
 
 def _text(cell: object, role: str) -> str:
@@ -145,9 +157,9 @@ def _unchecked(record: dict[str, str]) -> Problem:
     return Problem(record["question"], record["answer"], steps, equations=record["equations"])
 
 
-def _entry(row: Row, record: dict[str, str], format: SolutionFormat) -> Entry:
+def _entry(row: Row, record: dict[str, str], extra: dict[str, Any], format: SolutionFormat) -> Entry:
     question, answer = record["question"], record["answer"]
-    problem = Problem(question, answer, group=record["group"] or "all")
+    problem = Problem(question, answer, group=record["group"] or "all", extra=extra)
     fault = row.fault or question_fault(question)
     if not fault and _DATE.fullmatch(answer.lower()):
         fault = f"the answer {answer[:30]!r} is a date; did a spreadsheet convert a fraction?"

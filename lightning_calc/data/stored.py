@@ -1,6 +1,7 @@
 """The stored form of a data set: a Hugging Face `DatasetDict` with a manifest beside it."""
 
 import hashlib
+import json
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -52,8 +53,10 @@ def write(folder: Path, splits: Mapping[str, Chunks], origin: Mapping[str, Any])
 
 
 def in_memory(problems: Iterable[Problem]) -> datasets.Dataset:
+    """Unlike a data set on disk, it keeps each problem's `extra`, as JSON."""
     try:
-        return datasets.Dataset(pa.Table.from_pylist([problem.to_row() for problem in problems], _SCHEMA))
+        rows = [p.to_row() | {"extra": json.dumps(dict(p.extra), default=str)} for p in problems]
+        return datasets.Dataset(pa.Table.from_pylist(rows, _SCHEMA.append(pa.field("extra", pa.string()))))
     except (AttributeError, TypeError) as error:
         raise InputError(
             f"expected `Problem`s with text as their answers and `Step`s as their steps ({error})"
@@ -95,7 +98,9 @@ def _own_files(folder: Path) -> set[str]:
 
 def _stand_in() -> datasets.Dataset:
     """With a fingerprint of its own, by which `datasets` tells its caches apart."""
-    return datasets.Dataset(in_memory([Problem("", "")]).data, fingerprint=uuid4().hex)
+    return datasets.Dataset(
+        pa.Table.from_pylist([Problem("", "").to_row()], _SCHEMA), fingerprint=uuid4().hex
+    )
 
 
 def _stream(chunks: Chunks, path: Path) -> int:

@@ -1,9 +1,10 @@
 """The record that every data set yields: a question, the steps that solve it and its answer."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 MASK = "_"
@@ -47,6 +48,8 @@ class Problem:
     steps: Sequence[Step] = ()
     group: str = "all"  # metrics are reported for each group
     equations: str = ""  # A word problem has these, joined by `;`, and training derives its steps.
+    # An `id` and any other columns of the user's, which predictions repeat and no model sees.
+    extra: Mapping[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def to_row(self) -> dict[str, Any]:
         return {
@@ -61,7 +64,8 @@ class Problem:
     @classmethod
     def from_row(cls, row: Mapping[str, Any]) -> "Problem":
         steps = tuple(map(Step.from_masked, row["steps"], row["masked_steps"]))
-        return cls(row["question"], row["answer"], steps, row["group"], row.get("equations", ""))
+        extra = json.loads(row["extra"]) if row.get("extra") else {}
+        return cls(row["question"], row["answer"], steps, row["group"], row.get("equations", ""), extra)
 
 
 def question_fault(question: object) -> str | None:

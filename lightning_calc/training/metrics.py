@@ -1,5 +1,6 @@
 """What is measured on decoded solutions."""
 
+import json
 import math
 import re
 from collections.abc import Sequence
@@ -19,6 +20,7 @@ from lightning_calc.text.targets import Direction
 
 FAILURES = ("wrong_answer", "no_answer", "unfinished", "refused", *get_args(ErrorKind))
 _LAST_STEP = 6  # mistakes in later steps are counted with it
+_RESERVED = ("fold", "correct_l2r", "correct_r2l")  # keys that only some predictions have
 
 Prediction = dict[str, Any]
 
@@ -30,8 +32,9 @@ def judge(name: str, problem: Problem, ranking: Ranking, format: SolutionFormat)
     gold_steps = [str(step) for step in problem.steps]
     shown = solution(ranking, format).to_dict()
     del shown["top"], shown["model"]
-    return {
+    row = {
         "set": name,
+        "group": problem.group,
         **shown,
         "direction": best.direction,
         "gold_answer": problem.answer,
@@ -42,6 +45,9 @@ def judge(name: str, problem: Problem, ranking: Ranking, format: SolutionFormat)
         "first_wrong_step": _first_wrong_step(best.steps, problem.steps) if gold_steps else None,
         **{f"correct_{d}": is_correct(answer, problem.answer) for d, answer in answers.items()},
     }
+    # A Parquet file's dates and a missing number's NaN have no place in JSON.
+    extra = json.loads(json.dumps(dict(problem.extra), default=str), parse_constant=lambda _: None)
+    return row | {f"input_{k}" if k in row or k in _RESERVED else k: value for k, value in extra.items()}
 
 
 def _first_wrong_step(steps: Sequence[Step], gold: Sequence[Step]) -> int | None:
