@@ -8,11 +8,12 @@ from lightning_calc.data.tables import parse_table
 from lightning_calc.errors import InputError
 from lightning_calc.reading import decode, numbered_lines, read_bytes
 from lightning_calc.symbolic.answers import parse_value
+from lightning_calc.tasks import Task
 from lightning_calc.text.problem import Problem, question_fault
 
 
-def read_deepmind(path: Path) -> list[Problem]:
-    """Questions and answers on alternate lines."""
+def read_deepmind(path: Path, task: Task | None = None) -> list[Problem]:
+    """Questions and answers on alternate lines. An answer is a number, unless the `task` judges others."""
     lines = numbered_lines(decode(read_bytes(path), path))
     if not lines:
         raise InputError(f"{path}: the file is empty")
@@ -20,7 +21,7 @@ def read_deepmind(path: Path) -> list[Problem]:
     for (asked, question), (answered, answer) in zip(lines[::2], lines[1::2], strict=False):
         if fault := question_fault(question):
             raise InputError(f"{path}, line {asked}: {fault}")
-        if parse_value(answer) is None:
+        if parse_value(answer) is None and (task is None or task.gold_fault(answer)):
             raise InputError(
                 f"{path}, line {answered}: expected a number as the answer, found {answer[:40]!r}"
             )

@@ -56,7 +56,7 @@ def read_test_files(
             if name in sets:
                 raise InputError(f"{file}: another test file is also called {name}")
             if file.suffix == ".txt":
-                sets[name] = read_deepmind(file)
+                sets[name] = read_deepmind(file, formats[0].task)
                 continue
             entries = read_entries(file, columns, formats=formats)
             _warn([entry for entry in entries if entry.fault not in (None, NO_SOLUTION)], len(entries), file)

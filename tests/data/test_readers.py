@@ -1,5 +1,6 @@
 import pytest
 
+from lightning_calc import TASKS, Task
 from lightning_calc.data.readers import read_deepmind, read_questions
 from lightning_calc.errors import InputError
 from lightning_calc.text.problem import Problem
@@ -27,4 +28,9 @@ def test_saved_files_read_like_clean_ones(tmp_path, encoding, newline):
 def test_a_bad_test_file_names_the_place(tmp_path, content, message):
     (tmp_path / "set.txt").write_bytes(content)
     with pytest.raises(InputError, match=message):
-        read_deepmind(tmp_path / "set.txt")
+        read_deepmind(tmp_path / "set.txt", Task())
+
+
+def test_a_task_that_judges_text_takes_text_as_answers(tmp_path):
+    (path := tmp_path / "set.txt").write_text("Is 7 prime?\nTrue\n")
+    assert read_deepmind(path, TASKS["exact"]()) == [Problem("Is 7 prime?", "True")]
