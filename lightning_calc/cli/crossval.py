@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from lightning_calc.cli import lightning as cli
+from lightning_calc.cli import series
 from lightning_calc.data.entries import Columns
 from lightning_calc.errors import InputError
 from lightning_calc.files import write_json, write_text
-from lightning_calc.reading import read_json
 from lightning_calc.tracking import folders
-from lightning_calc.tracking.loggers import Wandb, finish_wandb, make_wandb_logger, reporting_wandb_errors
+from lightning_calc.tracking.estimates import accuracy, counted
+from lightning_calc.tracking.loggers import Wandb
+from lightning_calc.tracking.scores import accuracy_table, aligned, outcomes, parted
 from lightning_calc.training.datamodule import ProblemData
 from lightning_calc.training.fingerprint import fingerprint
 from lightning_calc.training.metrics import Prediction
@@ -22,7 +24,7 @@ def crossval(arguments: list[str]) -> None:
     parser = argparse.ArgumentParser(
         "lightning-calc crossval",
         description="Fit and test on each fold. Run it again to carry on where it stopped.",
-        epilog="Other options go to `fit`.",
+        epilog=f"{cli.SEEDS_HELP} Other options go to `fit`.",
         allow_abbrev=False,
     )
     parser.add_argument("--config", "-c", required=True, action="append", help="a recipe's name or path")
@@ -31,8 +33,7 @@ def crossval(arguments: list[str]) -> None:
     args, rest = parser.parse_known_args(arguments)
     options = [*(f"--config={name}" for name in args.config), *rest]
     config = cli.parsed(options)
-    if (str(config["trainer"]["devices"]), config["trainer"]["num_nodes"]) != ("1", 1):
-        raise InputError("crossval takes one device; to use more, start several and give each its --folds")
+    series.check_one_device(config, "crossval", "--folds")
     folder = (args.run_dir or Path("runs", config["name"])).expanduser()
     data = ProblemData(
         config["data"]["path"], Columns(**config["data"]["columns"]), 0, config["data"]["folds"]
@@ -44,10 +45,10 @@ def crossval(arguments: list[str]) -> None:
         for fold in folds:
             folders.check(folder / f"fold{fold}", "fit")
             folders.check(_results(folder, fold).parent, "evaluation")
-        _keep_settings(folder, config, fingerprint(data.splits.values()))
+        series.keep_settings(folder, _settings(config, fingerprint(data.splits.values())))
 
-    settings = Wandb(**config["wandb"] | {"group": config["wandb"]["group"] or folder.name})
-    shared = [f"--wandb.{key}={value}" for key, value in vars(settings).items() if value is not None]
+    settings = series.wandb_group(config, folder)
+    shared = series.wandb_flags(settings)
     for fold in args.folds or folds:
         run = folder / f"fold{fold}"
         if not _results(folder, fold).exists():
@@ -57,7 +58,7 @@ def crossval(arguments: list[str]) -> None:
     if waiting:
         print(f"The summary waits for the folds {waiting}.")
     else:
-        with folders.claimed(folder, "cross-validation", wait=True), reporting_wandb_errors("W&B failed"):
+        with folders.claimed(folder, "cross-validation", wait=True):
             _summarize(folder, folds, data.manifest.get("published", {}), settings)
 
 
@@ -78,6 +79,9 @@ def summary(predictions: list[Prediction], published: dict[str, int]) -> dict[st
             "folds": by_fold,
             "correct": correct,
             "problems": len(own),
+            "accuracy": correct / len(own),
+            "interval": counted(correct, len(own)).interval,
+            "published": total or None,
             "floor": correct / total if total else None,
         }
     return result
@@ -87,27 +91,10 @@ def _results(folder: Path, fold: int) -> Path:
     return folder / f"fold{fold}" / "test" / "results.json"
 
 
-def _keep_settings(folder: Path, config: dict[str, Any], problems: str) -> None:
-    """Folds that were trained under different settings must not end up in one summary."""
+def _settings(config: dict[str, Any], problems: str) -> dict[str, Any]:
     settings = {key: config[key] for key in ("seed_everything", "model", "data", "reinforce")}
-    settings["length"] = [config["trainer"][key] for key in ("max_steps", "max_epochs")]
-    settings["problems"] = problems
-    path = folder / "settings.json"
-    if path.exists() and any(folder.glob("fold*/checkpoints/*.ckpt")):
-        earlier = read_json(path)
-        if changed := [
-            key for key in settings if not _agrees(earlier.get(key, settings[key]), settings[key])
-        ]:
-            what = "problems" if changed == ["problems"] else f"settings of {changed[0]}"
-            raise InputError(f"{folder} was started with other {what}; choose another --run_dir")
-    write_json(path, settings)
-
-
-def _agrees(earlier: Any, now: Any) -> bool:
-    """An earlier release knew fewer settings."""
-    if isinstance(earlier, dict) and isinstance(now, dict):
-        return all(_agrees(value, now.get(key)) for key, value in earlier.items())
-    return bool(earlier == now)
+    length = [config["trainer"][key] for key in ("max_steps", "max_epochs")]
+    return settings | {"length": length, "problems": problems}
 
 
 def _summarize(folder: Path, folds: list[int], published: dict[str, int], settings: Wandb) -> None:
@@ -119,14 +106,22 @@ def _summarize(folder: Path, folds: list[int], published: dict[str, int], settin
     result = summary(predictions, published)
     write_text(folder / "predictions.jsonl", "".join(json.dumps(row) + "\n" for row in predictions))
     write_json(folder / "summary.json", result)
-    logger = make_wandb_logger(folder, settings)
-    logger.log_metrics(
-        {f"crossval/{name}/{key}": row[key] for name, row in result.items() for key in ("mean", "std")}
-    )
-    finish_wandb()
-    print(f"\n{'':<8}{'mean':>8}{'std':>7}{'correct':>14}{'floor':>8}  folds")
-    for name, row in result.items():
-        floor = "-" if row["floor"] is None else f"{row['floor']:.1%}"
-        counts, each = f"{row['correct']}/{row['problems']}", " ".join(f"{a:.1%}" for a in row["folds"])
-        print(f"{name:<8}{row['mean']:>8.1%}{row['std']:>7.1%}{counts:>14}{floor:>8}  {each}")
-    print(f"\nWrote {folder / 'summary.json'} and {folder / 'predictions.jsonl'}")
+    spread = {f"crossval/{name}/{key}": row[key] for name, row in result.items() for key in ("mean", "std")}
+    series.log_summary(folder, settings, spread)
+    print(f"\n{_table(result, predictions)}\n")
+    print(f"Wrote {folder / 'summary.json'} and {folder / 'predictions.jsonl'}")
+
+
+def _table(result: dict[str, Any], predictions: list[Prediction]) -> str:
+    by_fold = parted([[row] for row in predictions], lambda row: f"fold {row['fold']}")
+    blocks = [
+        {name: accuracy(outcomes(own)) for name, own in by_fold.items()},
+        {name: counted(row["correct"], row["problems"]) for name, row in result.items()},
+        {
+            f"floor of {k}": counted(row["correct"], row["published"])
+            for k, row in result.items()
+            if row["published"]
+        },
+    ]
+    spread = [[name, f"{row['mean']:.1%}", f"{row['std']:.1%}"] for name, row in result.items()]
+    return f"{accuracy_table('', blocks)}\n\n{aligned([['between folds', 'mean', 'std'], *spread])}"

@@ -38,6 +38,8 @@ from lightning_calc.tracking.validating import CompleteValidation
 from lightning_calc.training import processes
 from lightning_calc.training.reinforce import Reinforce, Reinforcement
 
+SEEDS_HELP = "--seeds S [S ...] runs once for each seed, as one W&B group, and sums the seeds up."
+
 _TRAINER_DEFAULTS = {
     "devices": 1,  # more would multiply the recipe's batch size
     "use_distributed_sampler": False,  # the loaders share the data out themselves
@@ -96,11 +98,11 @@ def _plain_errors() -> Iterator[None]:
         raise
 
 
-def parsed(arguments: list[str]) -> dict[str, Any]:
-    """The whole configuration that `fit` would run with."""
+def parsed(arguments: list[str], command: str = "fit") -> dict[str, Any]:
+    """The whole configuration that the command would run with."""
     with redirect_stdout(io.StringIO()) as printed:
         try:
-            run("fit", [*arguments, "--print_config"])
+            run(command, [*arguments, "--print_config"])
         except SystemExit as stop:
             if stop.code:
                 raise
@@ -168,6 +170,8 @@ class _CLI(LightningCLI):
         add("--checkpoint_every", type=PositiveInt, default=200, help="Steps between saves of last.ckpt.")
         add("--reinforce", type=Reinforcement, default=Reinforcement())
         add("--wandb", type=Wandb, default=Wandb())
+        # As an option of this parser, it would make the abbreviation `--seed` ambiguous.
+        parser.epilog = SEEDS_HELP
         parser.link_arguments("seed_everything", "data.seed", compute_fn=int)
 
     def _parse_ckpt_path(self) -> None:
@@ -198,6 +202,8 @@ class _CLI(LightningCLI):
         kind: folders.Kind = "fit" if command == "fit" else "evaluation"
         if processes.is_first():
             self.held.enter_context(folders.claimed(self.folder, kind, self.start.job))
+            if kind == "evaluation" and self.start.checkpoint:  # for `compare`
+                folders.record(self.folder, checkpoint=self.start.checkpoint.name, fit=self.start.fit)
         elif config.run_dir:  # so that the others do not wait for a first process that has refused
             folders.check(self.folder, kind)
         if command == "fit" and not self.datamodule.set_names("val"):

@@ -1,10 +1,8 @@
-"""Callbacks that report on a run: speed, predictions and the results table."""
+"""Callbacks that report on a run: progress, speed, predictions and scores."""
 
 import json
 import sys
 import time
-from collections import Counter
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +11,9 @@ from pytorch_lightning.callbacks.progress.tqdm_progress import Tqdm, TQDMProgres
 from pytorch_lightning.loggers import WandbLogger
 
 from lightning_calc.files import write_json, write_text
+from lightning_calc.tracking.estimates import counted
 from lightning_calc.tracking.loggers import despite_wandb_errors
+from lightning_calc.tracking.scores import figures, results_table
 from lightning_calc.training import processes
 from lightning_calc.training.metrics import Prediction
 
@@ -27,6 +27,7 @@ class Progress(TQDMProgressBar):
 
     def __init__(self) -> None:
         super().__init__(refresh_rate=1 if sys.stdout.isatty() else 50)
+        self._validated = 0  # problems, by this process
 
     def get_metrics(self, trainer: pl.Trainer, module: pl.LightningModule) -> dict[str, Any]:
         return {k: v for k, v in super().get_metrics(trainer, module).items() if k != "v_num"}
@@ -34,11 +35,24 @@ class Progress(TQDMProgressBar):
     def init_validation_tqdm(self) -> Tqdm:
         return Tqdm(disable=True) if self.trainer.state.fn == "fit" else super().init_validation_tqdm()
 
+    def on_validation_batch_end(
+        self,
+        trainer: pl.Trainer,
+        module: pl.LightningModule,
+        outputs: Any,
+        batch: Any,
+        batch_idx: int,
+        dataloader_idx: int = 0,
+    ) -> None:
+        super().on_validation_batch_end(trainer, module, outputs, batch, batch_idx, dataloader_idx)
+        self._validated += len(batch)
+
     def on_validation_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
         super().on_validation_end(trainer, module)
-        if trainer.state.fn == "fit" and not trainer.sanity_checking:
-            accuracy = trainer.callback_metrics["val/accuracy"]
-            self.print(f"step {trainer.global_step}: validation accuracy {accuracy:.1%}")
+        problems, self._validated = sum(processes.gathered(self._validated)), 0
+        if problems and trainer.state.fn == "fit" and not trainer.sanity_checking:
+            correct = round(trainer.callback_metrics["val/accuracy"].item() * problems)
+            self.print(f"step {trainer.global_step}: validation accuracy {counted(correct, problems)}")
 
 
 class Throughput(pl.Callback):
@@ -100,8 +114,8 @@ class Predictions(pl.Callback):
         scores = {
             k: round(v.item(), 6) for k, v in trainer.callback_metrics.items() if k.startswith(f"{stage}/")
         }
-        if scores and trainer.state.fn != "fit":
-            self._table = results_table(scores, rows, stage)
+        if scores and rows and trainer.state.fn != "fit":
+            self._table = results_table(rows)
         for logger in trainer.loggers:
             if isinstance(logger, WandbLogger):
                 with despite_wandb_errors("the table of predictions"):
@@ -109,30 +123,7 @@ class Predictions(pl.Callback):
                         f"{stage}/predictions", _TABLE_COLUMNS, _sample(rows), step=trainer.global_step
                     )
         if scores:  # last, since it marks a fold of a cross-validation as done
-            write_json(self.folder / "results.json", scores)
-
-
-def results_table(scores: Mapping[str, float], rows: list[Prediction], stage: str) -> str:
-    columns = {"vote": "accuracy", "l2r": "accuracy_l2r", "r2l": "accuracy_r2l", "exact steps": "exact_steps"}
-    names = [row["set"] for row in rows]
-    sets = [(name, f"{stage}/{name}", count) for name, count in Counter(names).items()]
-    sets += [("total", stage, len(rows))] if len(sets) > 1 else []
-    width = max(len("set"), *(len(name) for name, _, _ in sets))
-    lines = [f"{'set':<{width}}  problems" + "".join(f"{title:>13}" for title in columns)]
-    for name, prefix, count in sets:
-        values = (scores.get(f"{prefix}/{key}") for key in columns.values())
-        cells = "".join(f"{'-':>13}" if value is None else f"{value:>13.1%}" for value in values)
-        lines.append(f"{name:<{width}}{count:>10}{cells}")
-    return "\n" + "\n".join(lines + _by_step(rows)) + "\n"
-
-
-def _by_step(rows: list[Prediction]) -> list[str]:
-    departing = [row for row in rows if row["first_wrong_step"]]
-    wrong = Counter(row["first_wrong_step"] for row in departing if not row["correct"])
-    counts = ", ".join(f"{wrong[step]} at step {step}" for step in sorted(wrong))
-    lines = ["", f"Wrong answers by their first wrong step: {counts or 'none'}"]
-    lines.append(f"Right answers by wrong steps: {len(departing) - wrong.total()}")
-    return lines if any(row["gold_steps"] for row in rows) else []
+            write_json(self.folder / "results.json", scores | (figures(rows, stage) if rows else {}))
 
 
 def _sample(rows: list[Prediction]) -> list[list[Any]]:

@@ -20,7 +20,7 @@ from lightning_calc.training.processes import say
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
 
-Kind = Literal["fit", "evaluation", "cross-validation"]
+Kind = Literal["fit", "evaluation", "cross-validation", "series of seeds"]
 
 _LOCK = ".lightning-calc.lock"
 _CONFIG = "config.yaml"
@@ -29,6 +29,7 @@ _NAMES = {
     "fit": (_CONFIG, *_OUTPUTS),
     "evaluation": (_CONFIG, *_OUTPUTS),
     "cross-validation": ("settings.json", "summary.json", "predictions.jsonl"),
+    "series of seeds": ("settings.json", "summary.json"),
 }
 
 
@@ -84,9 +85,13 @@ def claimed(folder: Path, kind: Kind, job: str | None = None, wait: bool = False
     except Timeout:
         raise InputError(f"another run is using {folder}; wait for it or choose another --run_dir") from None
     with lock:
-        own = {"written_by": "lightning-calc", "format_version": FORMAT_VERSION, "kind": kind, "job": job}
-        write_json(folder / MANIFEST, manifest(folder) | own)
+        record(folder, written_by="lightning-calc", format_version=FORMAT_VERSION, kind=kind, job=job)
         yield
+
+
+def record(folder: Path, **facts: Any) -> None:
+    """Adds to the manifest."""
+    write_json(folder / MANIFEST, manifest(folder) | facts)
 
 
 def write_config(folder: Path, config: dict[str, Any]) -> None:
@@ -100,7 +105,7 @@ def write_config(folder: Path, config: dict[str, Any]) -> None:
             kept = path.rename(next(name for name in names if not os.path.lexists(name)))
             say(f"{path} was edited, and is kept as {kept.name}")
     write_text(path, text)
-    write_json(folder / MANIFEST, found | {"config_sha256": _digest(text)})
+    record(folder, config_sha256=_digest(text))
 
 
 def _digest(text: str) -> str:

@@ -1,31 +1,33 @@
 """One page with the runs' scores, curves, differing settings and mistakes."""
 
-import base64
-import io
-import re
 from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 from typing import Any
 
 from lightning_calc.pages import save_page
-from lightning_calc.plots import new_figure
-from lightning_calc.tracking.results import Run, read_runs
+from lightning_calc.tracking.comparison_text import setting_text
+from lightning_calc.tracking.pooling import (
+    FOLD,
+    SEED,
+    common_name,
+    differing_settings,
+    grouped,
+    pooled,
+    recipe,
+)
+from lightning_calc.tracking.report_figures import curves
+from lightning_calc.tracking.report_scores import details, failure, overview, table
+from lightning_calc.tracking.results import Run, all_runs
+from lightning_calc.tracking.scores import set_name
 
 _MOST_MISTAKES = 1000  # of a run
-_CURVES = {
-    "train/loss": "Training loss",
-    "val/loss": "Validation loss",
-    "val/accuracy": "Validation accuracy",
-    "rl/reward": "REINFORCE reward",
-    "train/lr": "Learning rate",
-    "train/examples_per_second": "Examples a second",
-}
-_SCORE = re.compile(r"(val|test)/(accuracy_\w+|exact_steps|(.+/)?accuracy|failures/\w+)")
+_STAGES = ("test", "cross-validation", "validation")
 _FILTERS = ("run", "set", "kind")
 _STYLE = """
 td, th { border-bottom: 1px solid #ddd; padding: .3em .7em; text-align: start; vertical-align: top }
 #mistakes td { white-space: pre-wrap; overflow-wrap: anywhere }
+td.score { white-space: nowrap } small { color: #595959 } table { margin: .6em 0 } summary { cursor: pointer }
 img { max-width: 100% } label { margin-right: 1em }
 #mistakes { width: 100%; table-layout: fixed } #mistakes th:nth-child(4) { width: 28% }
 #mistakes th:nth-child(5), #mistakes th:nth-child(7) { width: 18% }
@@ -46,47 +48,32 @@ filter();
 
 
 def write_report(folders: Sequence[Path], path: Path) -> None:
-    runs = read_runs(folders)
+    found = all_runs(folders)
+    runs, wholes = [run for run in found if not run.is_crossval], {r.folder for r in found if r.is_crossval}
+    pools = pooled([run for run in found if run.predictions and wholes.isdisjoint(run.folder.parents)])
+    by_stage = {stage: own for stage in _STAGES if (own := [p for p in pools if p.stage == stage])}
+    folds = [
+        run for run in runs if run.predictions and run.stage == "test" and wholes & {*run.folder.parents}
+    ]
     sections = {
-        "Scores": _scores(runs),
-        "Curves": "".join(_curve(runs, key, title) for key, title in _CURVES.items()),
-        "Settings that differ": _settings(runs),
+        "Accuracy": overview([pool for own in by_stage.values() for pool in own] + pooled(folds)),
+        "Training curves": curves(runs),
+        **{f"On the {stage} problems": details(own, stage) for stage, own in by_stage.items()},
+        "Settings that differ": _settings([run for run in runs if run.settings]),
         "Mistakes": _mistakes(runs),
     }
     body = "\n".join(f"<h2>{title}</h2>\n{content}" for title, content in sections.items() if content)
     save_page(path, "lightning-calc runs", body, _STYLE, _SCRIPT)
 
 
-def _scores(runs: list[Run]) -> str:
-    runs = [run for run in runs if run.results]
-    scored = (item for run in runs for item in run.results.items() if _SCORE.fullmatch(item[0]))
-    keys = sorted({key for key, value in scored if value or "/failures/" not in key})
-    rows = [[key, *(f"{r.results[key]:.1%}" if key in r.results else "" for r in runs)] for key in keys]
-    return _table("scores", ["", *(run.name for run in runs)], rows)
-
-
 def _settings(runs: list[Run]) -> str:
-    fits = [run for run in runs if "train/lr" in run.curves and run.settings]
-    keys = dict.fromkeys(key for run in fits for key in run.settings)
-    rows = [[key, *(run.settings.get(key, "") for run in fits)] for key in keys]
-    return _table("settings", ["", *(run.name for run in fits)], [r for r in rows if len(set(r[1:])) > 1])
-
-
-def _curve(runs: list[Run], key: str, title: str) -> str:
-    if not any(key in run.curves for run in runs):
-        return ""
-    figure = new_figure(5.5, 3.3)
-    axes = figure.subplots()
-    drawn = [(index, run) for index, run in enumerate(r for r in runs if r.curves) if key in run.curves]
-    for index, run in drawn:
-        steps, values = zip(*run.curves[key], strict=True)
-        axes.plot(steps, values, color=f"C{index}", marker="." if len(steps) < 30 else "")
-    for label in axes.legend(axes.lines, [run.name[-40:] for _, run in drawn], fontsize=7).get_texts():
-        label.set_parse_math(False)
-    axes.set(title=title, xlabel="step")
-    axes.grid(alpha=0.3)
-    figure.savefig(svg := io.BytesIO(), format="svg")
-    return f'<img alt="{title}" src="data:image/svg+xml;base64,{base64.b64encode(svg.getvalue()).decode()}">'
+    """A test has no column of its own if it changed none of the settings of the fit that it lies in."""
+    recipes = {run.folder: recipe(run.settings, ["checkpoint"]) for run in runs}
+    runs = [run for run in runs if recipes[run.folder] != recipes.get(run.folder.parent)]
+    groups = grouped(runs, (SEED, FOLD))
+    groups = groups if len(groups) > 1 else [[run] for run in runs]
+    rows = [[key, *map(setting_text, values)] for key, values in differing_settings(groups).items()]
+    return table("settings", ["", *map(common_name, groups)], rows)
 
 
 def _mistakes(runs: list[Run]) -> str:
@@ -98,22 +85,23 @@ def _mistakes(runs: list[Run]) -> str:
         if len(evenly) < len(wrong):
             notes += f"<p>{escape(run.name)}: {len(evenly):,} of its {len(wrong):,} mistakes are listed.</p>"
     menus = "".join(_menu(name, (row[index] for row in rows)) for index, name in enumerate(_FILTERS))
-    titles = [*_FILTERS, "question", "steps", "answer", "gold steps", "gold answer"]
+    titles = [*_FILTERS, "question", "steps", "answer", "gold steps", "gold answer", "id"]
     controls = f'<p>{menus}<label>search <input type="search"></label><output></output></p>'
-    return notes + controls + _table("mistakes", titles, rows)
+    return notes + controls + table("mistakes", titles, rows)
 
 
 def _mistake(row: dict[str, Any]) -> list[str]:
-    kind = "wrong answer" if row.get("status") == "ok" else row.get("status")
-    if kind == "wrong answer" and row.get("first_wrong_step"):
+    kind = failure(row)
+    if row.get("status") == "ok" and row.get("first_wrong_step"):
         kind = f"wrong from step {row['first_wrong_step']}"
     gold = row.get("gold_steps") or row.get("gold_equations")
     cells = [
-        row.get("set"),
+        set_name(row),
         kind,
         *map(row.get, ("question", "steps", "answer")),
         gold,
         row.get("gold_answer"),
+        str(row.get("id", "")),
     ]
     return ["\n".join(map(str, cell)) if isinstance(cell, list) else str(cell or "") for cell in cells]
 
@@ -121,9 +109,3 @@ def _mistake(row: dict[str, Any]) -> list[str]:
 def _menu(name: str, values: Iterable[str]) -> str:
     options = "".join(f'<option value="{v}">{v}</option>' for v in map(escape, sorted(set(values))))
     return f'<label>{name} <select name="{name}"><option>all</option>{options}</select></label>'
-
-
-def _table(name: str, titles: list[str], rows: list[list[str]]) -> str:
-    head = "".join(f"<th>{escape(title)}</th>" for title in titles)
-    body = "\n".join("<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in rows)
-    return f'<table id="{name}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>' if rows else ""

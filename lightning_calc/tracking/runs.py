@@ -27,6 +27,7 @@ class Start:
     step: int = 0  # that a resumed fit starts from
     owes_validation: bool = False  # whether that step is validated again
     data: dict[str, Any] = field(default_factory=dict)  # the checkpoint's settings of its data
+    fit: dict[str, Any] = field(default_factory=dict)  # the configuration that made an evaluated checkpoint
 
 
 def prepare(command: str, arguments: list[str]) -> Start:
@@ -62,7 +63,7 @@ def prepare(command: str, arguments: list[str]) -> Start:
     settings = inherited(command, checkpoint)
     resolved.insert(0, f"--config={json.dumps(settings)}")
     if command != "fit":
-        return Start(resolved, checkpoint=path)
+        return Start(resolved, checkpoint=path, fit=checkpoint.get(storage.CONFIG_KEY, {}))
     home = _home(path)
     if not own and folders.kind_of(home) == "fit" and storage.checkpoint_in(home, "last") == path:
         own = home

@@ -15,7 +15,7 @@ from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.model.dual_decoder.attention import CrossAttention
 from lightning_calc.model.dual_decoder.kernels import plain_linear
 from lightning_calc.text.problem import Problem, Step
-from lightning_calc.tracking.callbacks import results_table
+from lightning_calc.tracking.scores import results_table
 from lightning_calc.training.metrics import Scores, judge
 
 QUESTION = "What is prob of sequence jx when two letters picked without replacement from {x: 3, j: 7}?"
@@ -96,4 +96,4 @@ def test_wrong_answers_are_sorted_by_their_first_wrong_step():
     shares = scores.compute()
     assert [shares[f"wrong_from_step/{step}"] for step in (1, 2, 3)] == [0, 0.25, 0.25]
     assert shares["right_by_wrong_steps"] == 0.25
-    assert "1 at step 2, 1 at step 3\nRight answers by wrong steps: 1" in results_table({}, rows, "test")
+    assert "1 at step 2, 1 at step 3\nRight answers by wrong steps: 1" in results_table(rows)

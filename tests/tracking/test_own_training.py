@@ -153,7 +153,7 @@ def test_the_report_in_a_browser(prose_run, tiny_run):
         page.on("pageerror", lambda error: events.append(str(error)))
         page.goto(Path("report.html").absolute().as_uri())
         assert events == [page.url] and page.title() == "lightning-calc runs"
-        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 5
+        assert page.evaluate("[...document.images].map(image => image.naturalWidth > 0)") == [True] * 7
         assert "model.architecture.width\t32\t16" in page.inner_text("#settings")
         shown = page.locator("#mistakes tbody tr:visible")
         assert shown.count() == 11

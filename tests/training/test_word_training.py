@@ -69,6 +69,12 @@ def test_crossval_learns_sums_up_and_carries_on(config, capsys):
     assert len({row["question"] for row in rows}) == summary["vote"]["problems"] == 48
     assert summary["vote"]["mean"] == pytest.approx(sum(row["correct"] for row in rows) / 48)
     assert summary["vote"]["mean"] > 0.9
+    low, high = summary["vote"]["interval"]
+    assert 0.75 < low < summary["vote"]["accuracy"] <= high <= 1
+    printed = capsys.readouterr().out
+    assert (
+        f"{summary['vote']['correct']}/48  [{low:.1%}, {high:.1%}]" in printed and "floor of auto" in printed
+    )
     assert summary["vote"]["floor"] == summary["vote"]["correct"] / 96
     assert summary["manual"]["floor"] == summary["manual"]["correct"] / 48
     assert {
