@@ -8,11 +8,15 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TORCH := $(shell grep '^torch==' $(PINS))
 OLDEST := .venv/oldest
 TEST_TOOLS := build|hatchling|hypothesis|playwright|pytest
+# The `demo` extra, package by package. Gradio caps tomlkit below the pinned version, so pip cannot resolve
+# the two together. Only Gradio's commands for writing new components import tomlkit.
+DEMO := gradio gradio_client brotli fastapi groovy hf-gradio meteorjson pydub python-multipart pytz safehttpx \
+	semantic-version starlette uvicorn 'audioop-lts; python_version >= "3.13"'
 WORD_SETS := dolphin draw alg514 svamp stories
 QUICKSTART := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
 .DEFAULT_GOAL := help
-.PHONY: help setup quickstart data test test-oldest lint format probability-model arithmetic-model general-model word-base word-model \
+.PHONY: help setup quickstart demo data test test-oldest lint format probability-model arithmetic-model general-model word-base word-model \
 	article tables bench dashboard sync
 
 help: ## List the targets
@@ -31,6 +35,7 @@ $(READY): pyproject.toml $(PINS)
 		$(PIP) --no-deps '$(TORCH)+cpu' --index-url https://download.pytorch.org/whl/cpu; \
 	fi
 	$(PIP) --constraint $(PINS) --editable '.[dev,dashboard,pretrained]'
+	$(PIP) --constraint $(PINS) --no-deps $(DEMO)
 	@touch $@
 
 quickstart: $(READY) data/probability/manifest.json ## Generate data, train, test and solve a few questions
@@ -41,6 +46,9 @@ quickstart: $(READY) data/probability/manifest.json ## Generate data, train, tes
 		"Calculate prob of picking 2 b and 2 d when four letters picked without replacement from dbbbjbbd." \
 		"Two letters picked without replacement from yyyykkoykkyoyyokyyy. What is prob of sequence ko?"
 	@printf '\nAsk your own: %s solve --model %s "..."\n' $(CALC) $(QUICKSTART)
+
+demo: $(READY) ## Serve a page on which to try the models, at http://127.0.0.1:7860
+	$(CALC) demo $(ARGS)
 
 data: data-probability data-arithmetic $(WORD_SETS:%=data-%) data-gsm8k ## Make the data sets of the main recipes
 

@@ -156,14 +156,17 @@ def solution(
     return Solution(ranking.question, steps, best.answer, best.status, confidence, calculated, top=listed)
 
 
+def verdict(reasoner: Reasoner, ranking: Ranking, top: int = 0) -> Solution:
+    """The solution as a user gets it, without an answer that the model denies or is unsure of."""
+    found, least = solution(ranking, reasoner.format, top=top), reasoner.decoding.min_confidence
+    if found.answer == NO_ANSWER:
+        reason = "the model finds that a fact is missing, or that this is no math question"
+        return replace(found, steps=[], calculated=[], answer=None, status="no_answer", reason=reason)
+    if found.answer is not None and found.confidence < least:
+        reason = f"the confidence is {found.confidence:.2f}, and an answer needs {least:.2f}"
+        return replace(found, answer=None, status="unsure", reason=reason)
+    return found
+
+
 def _answers(reasoner: Reasoner, questions: list[str], top: int) -> Iterator[Solution]:
-    least = reasoner.decoding.min_confidence
-    for ranking in reasoner.solve(questions):
-        found = solution(ranking, reasoner.format, top=top)
-        if found.answer == NO_ANSWER:
-            reason = "the model finds that a fact is missing, or that this is no math question"
-            found = replace(found, steps=[], calculated=[], answer=None, status="no_answer", reason=reason)
-        elif found.answer is not None and found.confidence < least:
-            reason = f"the confidence is {found.confidence:.2f}, and an answer needs {least:.2f}"
-            found = replace(found, answer=None, status="unsure", reason=reason)
-        yield found
+    return (verdict(reasoner, ranking, top) for ranking in reasoner.solve(questions))

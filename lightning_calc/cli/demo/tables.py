@@ -1,0 +1,106 @@
+"""Answers an uploaded table of questions, and writes it as CSV with the answers beside them."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from decimal import Context
+from typing import Any
+
+from lightning_calc.cli.demo.limits import MAX_COLUMNS, MAX_ROWS
+from lightning_calc.cli.demo.models import Models
+from lightning_calc.data.readers import read_questions
+from lightning_calc.data.tables import parse_table
+from lightning_calc.errors import InputError
+from lightning_calc.inference.solver import Solution
+from lightning_calc.symbolic.answers import parse_value
+from lightning_calc.text.problem import normalize
+
+_AT_ONCE = 8  # Other visitors get their turn after so many questions.
+_ADDED = ("answer", "decimal", "status", "confidence", "model", "steps", "reason")
+_NUMBERS = re.compile(r"-?[0-9]+([./][0-9]+)?((; | or )-?[0-9]+([./][0-9]+)?)*")
+
+
+@dataclass(frozen=True)
+class Table:
+    questions: list[str | InputError]  # or why a row holds none
+    cells: list[Mapping[str, Any]]
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(key for row in self.cells for key in row))
+
+
+def read(data: bytes, name: str, column: str) -> Table:
+    """Reads the file as `solve --input` does."""
+    _check_rows(_parquet_rows(data), name)
+    questions = read_questions(data, name, column)
+    _check_rows(len(questions), name)
+    rows = parse_table(data, name, column)
+    table = Table(questions, [row.cells for row in rows] if rows else [{"question": q} for q in questions])
+    if len(table.columns) > MAX_COLUMNS:
+        raise InputError(f"{name}: has {len(table.columns):,} columns, and the limit is {MAX_COLUMNS}")
+    return table
+
+
+def answered(table: Table, models: Models, model: str) -> Iterator[list[Solution]]:
+    """Yields the solutions a few at a time, in the order of the rows."""
+    for start in range(0, len(table.questions), _AT_ONCE):
+        rows = table.questions[start : start + _AT_ONCE]
+        found = iter(models.solve([row for row in rows if isinstance(row, str)], model))
+        yield [next(found) if isinstance(row, str) else Solution("", reason=str(row)) for row in rows]
+
+
+def as_csv(table: Table, solutions: Sequence[Solution]) -> bytes:
+    """Holds the rows that have a solution so far. The byte order mark tells Excel that this is UTF-8."""
+    columns, text = table.columns, io.StringIO()
+    rows: list[Sequence[object]] = [[*(_heading(column, columns) for column in columns), *_ADDED]]
+    for cells, s in zip(table.cells, solutions, strict=False):
+        added = s.answer, _decimal(s.answer), s.status, s.confidence, s.model, "\n".join(s.steps), s.reason
+        rows.append([*map(cells.get, columns), *added])
+    csv.writer(text, quoting=csv.QUOTE_ALL).writerows([_as_text(cell) for cell in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def _check_rows(count: int, name: str) -> None:
+    if count > MAX_ROWS:
+        raise InputError(
+            f"{name}: has {count:,} rows, and the limit is {MAX_ROWS:,}; "
+            "split it, or use lightning-calc solve --input"
+        )
+
+
+def _parquet_rows(data: bytes) -> int:
+    """A small Parquet file can hold millions of rows, so they are counted before it is unpacked."""
+    if data.endswith(b"PAR1"):
+        import pyarrow.parquet
+
+        with suppress(pyarrow.ArrowException, OSError):  # The reader reports a damaged file.
+            return pyarrow.parquet.read_metadata(io.BytesIO(data)).num_rows
+    return 0
+
+
+def _heading(column: str, columns: list[str]) -> str:
+    """A visitor's column gives way to an added one of the same name."""
+    heading = column
+    while heading in _ADDED or (heading != column and heading in columns):
+        heading = f"given_{heading}"
+    return heading
+
+
+def _decimal(answer: str | None) -> str:
+    """Spreadsheets take a fraction such as 1/3 for a date."""
+    value = parse_value(answer) if answer else None
+    return "" if value is None else f"{Context(prec=15).divide(value.numerator, value.denominator):f}"
+
+
+def _as_text(cell: object) -> str:
+    """An apostrophe keeps a spreadsheet from running text as a formula."""
+    if isinstance(cell, list | dict):
+        cell = json.dumps(cell, ensure_ascii=False, default=str)
+    text = "" if cell is None else str(cell)
+    is_formula = normalize(text).startswith(tuple("=+-@")) and not _NUMBERS.fullmatch(text)
+    return f"'{text}" if is_formula else text
