@@ -8,10 +8,6 @@ PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 TORCH := $(shell grep '^torch==' $(PINS))
 OLDEST := .venv/oldest
 TEST_TOOLS := build|hatchling|hypothesis|playwright|pytest
-# The `demo` extra, package by package. Gradio caps tomlkit below the pinned version, so pip cannot resolve
-# the two together. Only Gradio's commands for writing new components import tomlkit.
-DEMO := gradio gradio_client brotli fastapi groovy hf-gradio meteorjson pydub python-multipart pytz safehttpx \
-	semantic-version starlette uvicorn 'audioop-lts; python_version >= "3.13"'
 WORD_SETS := dolphin draw alg514 svamp stories
 QUICKSTART := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
@@ -34,8 +30,7 @@ $(READY): pyproject.toml $(PINS)
 		$(PIP) --no-deps '$(TORCH)+cpu' 2>/dev/null || \
 		$(PIP) --no-deps '$(TORCH)+cpu' --index-url https://download.pytorch.org/whl/cpu; \
 	fi
-	$(PIP) --constraint $(PINS) --editable '.[dev,dashboard,pretrained]'
-	$(PIP) --constraint $(PINS) --no-deps $(DEMO)
+	$(PIP) --constraint $(PINS) --editable '.[dev,dashboard,demo,pretrained]'
 	@touch $@
 
 quickstart: $(READY) data/probability/manifest.json ## Generate data, train, test and solve a few questions

@@ -5,7 +5,7 @@ from decimal import Context
 
 from lightning_calc.inference.solver import Solution
 
-_RESULT_IN_PROSE = re.compile(r"=([^<>=]*)>>")
+RESULT_IN_PROSE = re.compile(r"=([^<>=]*)>>")
 
 
 def render(solution: Solution, name_model: bool = False) -> str:
@@ -18,7 +18,7 @@ def render(solution: Solution, name_model: bool = False) -> str:
     else:
         legend = "; the calculator wrote what is in [ ]" if any(solution.calculated) else ""
         lines.append(
-            f"Answer: {_with_decimals(solution.answer)}, confidence {solution.confidence:.2f}{legend}"
+            f"Answer: {with_decimals(solution.answer)}, confidence {solution.confidence:.2f}{legend}"
         )
     if name_model and solution.model:
         lines.append(f"Model: {solution.model}")
@@ -33,12 +33,12 @@ def render(solution: Solution, name_model: bool = False) -> str:
 
 
 def _marked(line: str, result: str) -> str:
-    if _RESULT_IN_PROSE.search(line):
-        return _RESULT_IN_PROSE.sub(r"=[\1]>>", line)
+    if RESULT_IN_PROSE.search(line):
+        return RESULT_IN_PROSE.sub(r"=[\1]>>", line)
     return f"{line.removesuffix(f'={result}')} = [{result}]"
 
 
-def _with_decimals(answer: str) -> str:
+def with_decimals(answer: str) -> str:
     def both(fraction: re.Match[str]) -> str:
         return f"{fraction[0]} ({Context(prec=6).divide(int(fraction[1]), int(fraction[2])):f})"
 

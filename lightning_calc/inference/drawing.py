@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 _ORANGE = "#c2570c"
 _INCHES_A_TOKEN, _MOST_INCHES = 0.16, 40
-_DIRECTIONS = {"l2r": "left to right", "r2l": "right to left"}
+DIRECTION_NAMES = {"l2r": "left to right", "r2l": "right to left"}
 _STYLE = f"""
 table {{ font: 12px monospace }} td, th {{ padding: 0 2px; font-weight: normal; border: 1px solid #f3f3f3 }}
 td {{ min-width: 11px }} thead th {{ writing-mode: vertical-rl; text-align: end; white-space: pre }}
@@ -93,5 +93,5 @@ def _row_labels(attention: AttentionMap) -> list[str]:
 
 
 def _legend(attention: AttentionMap) -> str:
-    legend = f"A row for each token, written {_DIRECTIONS[attention.direction]}."
+    legend = f"A row for each token, written {DIRECTION_NAMES[attention.direction]}."
     return legend + "\nThe calculator wrote those in [ ]." * any(attention.by_calculator)

@@ -4,16 +4,14 @@ import re
 from dataclasses import dataclass
 
 from lightning_calc.formats.equations.slots import SLOT
-from lightning_calc.formats.equations.tokenizer import WordTokenizer
+from lightning_calc.formats.equations.tokenizer import WORD, WordTokenizer
 from lightning_calc.model.language_model.tokenizer import SubwordTokenizer
 from lightning_calc.text.numbers import extract_numbers
 from lightning_calc.text.tokenizer import CALL, END, NEWLINE, UNKNOWN, Tokenizer
 
 _MARKS = {CALL: "=", NEWLINE: "↵", END: "end"}
-_WHOLE = re.compile(
-    r"[^\W\d_\u2e80-\uffff]+|\d+"
-)  # The scripts that are left out put no space between words.
-_PIECE = re.compile(r"[^\W\d_]+|\S")  # how a model without a pretrained encoder splits a question
+# The scripts that are left out put no space between words.
+_WHOLE = re.compile(r"[^\W\d_\u2e80-\uffff]+|\d+")
 
 
 @dataclass(frozen=True)
@@ -55,9 +53,9 @@ def _language_models_words(tokenizer: SubwordTokenizer, ids: list[int]) -> list[
 def _own_words(question: str) -> list[Word]:
     ends, done = [], 0
     for start, end in [*((n.start, n.end) for n in extract_numbers(question)), (len(question), 0)]:
-        for piece in _PIECE.finditer(question, done, start):
+        for piece in WORD.finditer(question, done, start):
             # The model reads lower case, in which İ becomes two signs.
-            ends += [piece.start()] * (len(_PIECE.findall(piece[0].lower())) - 1) + [piece.end()]
+            ends += [piece.start()] * (len(WORD.findall(piece[0].lower())) - 1) + [piece.end()]
         ends += [done := end] if end else []
     return _joined(question, dict(enumerate(ends)))
 

@@ -10,8 +10,8 @@ from lightning_calc.cli.demo.corrections import Correction
 from lightning_calc.cli.demo.models import Attempt
 from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.formats import SolutionFormat
-from lightning_calc.inference.display import _RESULT_IN_PROSE, _with_decimals
-from lightning_calc.inference.drawing import _DIRECTIONS
+from lightning_calc.inference.display import RESULT_IN_PROSE, with_decimals
+from lightning_calc.inference.drawing import DIRECTION_NAMES
 from lightning_calc.inference.solver import Solution
 from lightning_calc.text.problem import MAX_QUESTION_LENGTH, NO_ANSWER
 
@@ -59,7 +59,7 @@ def result(attempt: Attempt) -> str:
         winner = attempt.ranking.winner
         meter = f'<meter value="{solution.confidence}" aria-hidden="true"></meter>'
         facts |= {
-            "Decoder": _DIRECTIONS[winner.direction],
+            "Decoder": DIRECTION_NAMES[winner.direction],
             "Confidence": f"{solution.confidence:.2f} {meter}",
         }
     listed = "".join(f"<div><dt>{name}</dt><dd>{value}</dd></div>" for name, value in facts.items())
@@ -76,7 +76,7 @@ def candidates(format: SolutionFormat, winner: Candidate, others: Sequence[Candi
         outcome += " <small>(the same)</small>" * (other.values == winner.values is not None)
         steps = "<br>".join(map(_marked, *format.lines(other.steps)))
         chance = f"{math.exp(other.score):.2f}".replace("0.00", "&lt; 0.01")
-        rows.append([f'<span class="math">{steps}</span>', outcome, _DIRECTIONS[other.direction], chance])
+        rows.append([f'<span class="math">{steps}</span>', outcome, DIRECTION_NAMES[other.direction], chance])
     return _table(["Steps", "Answer", "Decoder", "Probability"], rows)
 
 
@@ -135,7 +135,7 @@ def _steps(
 def _marked(line: str, calculated: str | None) -> str:
     if not calculated:
         return _text(line)
-    if len(parts := _RESULT_IN_PROSE.split(line)) == 1:
+    if len(parts := RESULT_IN_PROSE.split(line)) == 1:
         return f"{_text(line.removesuffix(f'={calculated}'))} = <mark>{_text(calculated)}</mark>"
     # The results stand at the odd places.
     return "".join(f"=<mark>{_text(p)}</mark>&gt;&gt;" if i % 2 else _text(p) for i, p in enumerate(parts))
@@ -144,7 +144,7 @@ def _marked(line: str, calculated: str | None) -> str:
 def _answer(format: SolutionFormat, answer: str) -> str:
     """The calculator's part of a solution by equations is the answer itself."""
     tag = "mark" if format.column == "equations" else "strong"
-    return f'<p class="verdict">Answer: <{tag} class="answer">{_text(_with_decimals(answer))}</{tag}></p>'
+    return f'<p class="verdict">Answer: <{tag} class="answer">{_text(with_decimals(answer))}</{tag}></p>'
 
 
 def _table(headings: list[str], rows: list[list[str]]) -> str:

@@ -14,7 +14,7 @@ from lightning_calc.text.tokenizer import SPECIALS, UNKNOWN, EncodedQuestion, To
 _SLOTS = [f"{kind}{index + 1}" for kind in KINDS for index in range(MAX_NUMBERS)]
 _TOKENS = [*SPECIALS, *"+-*/^()=;", *ANSWERS, *HELPERS, *CONSTANTS, *_SLOTS]
 _EQUATION_TOKEN = re.compile(rf"{SLOT.pattern}|[0-9.]+|\S")
-_WORD = re.compile(r"[^\W\d_]+|\S")
+WORD = re.compile(r"[^\W\d_]+|\S")
 _OWN_WORDS = ["<pad>", "<unknown>", "<number>"]
 
 
@@ -40,9 +40,7 @@ class WordTokenizer(Tokenizer):
     @classmethod
     def from_problems(cls, problems: Sequence[Problem], least: int) -> "WordTokenizer":
         """Knows the words of at least `least` problems."""
-        counts = Counter(
-            word for problem in problems for word in set(_WORD.findall(problem.question.lower()))
-        )
+        counts = Counter(word for problem in problems for word in set(WORD.findall(problem.question.lower())))
         return cls([*_OWN_WORDS, *sorted(word for word, count in counts.items() if count >= least)])
 
     @property
@@ -65,7 +63,7 @@ class WordTokenizer(Tokenizer):
         else:
             subwords, ends, done = [], [], 0
             for start, end in [*((n.start, n.end) for n in numbers), (len(question), None)]:
-                words = _WORD.findall(question[done:start].lower())
+                words = WORD.findall(question[done:start].lower())
                 subwords += [self._word_ids.get(word, UNKNOWN) for word in words]
                 ends += [start] * len(words)
                 if end is not None:
@@ -76,14 +74,6 @@ class WordTokenizer(Tokenizer):
             if (place := next((i for i, end in enumerate(ends) if end > number.start), None)) is not None:
                 ids[place] = self._ids[slot(index, number.value)]
         return EncodedQuestion(ids, list(range(len(ids))), subwords)
-
-    def labels(self, question: str) -> list[str]:
-        encoded = self.encode_question(question)
-        word = self._splitter.id_to_token if self.pretrained else self.words.__getitem__
-        return [
-            str(word(subword)) + ("" if token == UNKNOWN else f" {self.tokens[token]}")
-            for subword, token in zip(encoded.subwords or [], encoded.ids, strict=True)
-        ]
 
     def encode_line(self, text: str) -> list[int]:
         return [self._ids[match[0]] for match in _EQUATION_TOKEN.finditer(text)]
