@@ -98,8 +98,9 @@ def _started(folder: Path, settings: Wandb, mode: str | None) -> WandbLogger:
         os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
         os.environ.setdefault("WANDB_SILENT", "true")
     where: dict[str, Any] = {"entity": settings.entity, "group": settings.group, "mode": mode, "resume": None}
+    # W&B's service would resolve a relative path against the directory in which it first started.
     logger = WandbLogger(
-        str(folder).removeprefix("runs/"), folder, project=project_name(settings.project), **where
+        str(folder).removeprefix("runs/"), folder.absolute(), project=project_name(settings.project), **where
     )
     # Lightning always passes it, and wandb warns that it is obsolete.
     logger._wandb_init.pop("anonymous", None)

@@ -14,7 +14,7 @@ from conftest import run
 from wandb.sdk.lib import wbauth
 
 from lightning_calc.errors import InputError
-from lightning_calc.tracking.loggers import wandb_mode
+from lightning_calc.tracking.loggers import Wandb, finish_wandb, make_wandb_logger, wandb_mode
 
 KEY = "0" * 40
 PROJECT = {"id": "1", "name": "lightning-calc", "entity": {"id": "1", "name": "me"}}
@@ -94,6 +94,15 @@ def test_it_is_online_only_when_logged_in(monkeypatch):
     assert [wandb_mode(mode) for mode in ("auto", "online", "offline")] == [None, "online", "offline"]
     monkeypatch.setenv("WANDB_MODE", "disabled")
     assert wandb_mode("auto") == "disabled"
+
+
+def test_a_run_is_stored_after_a_change_of_directory(monkeypatch):
+    for name in "first", "second":
+        Path(name, "run").mkdir(parents=True)
+        monkeypatch.chdir(name)
+        make_wandb_logger(Path("run"), Wandb(mode="offline")).log_metrics({"score": 1})
+        finish_wandb()
+    assert list(Path("run").glob("wandb/offline-run-*/*.wandb"))
 
 
 def test_a_logged_in_users_fit_goes_online_and_survives_failed_uploads(service, fit, capsys):
