@@ -6,10 +6,10 @@ import torch
 from torch import Tensor
 
 from lightning_calc.errors import InputError
-from lightning_calc.inference.labels import Word, read_words, written_labels
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.inference.solver import Solution, solution
 from lightning_calc.text.targets import Direction
+from lightning_calc.text.words import Word
 
 
 class NothingToDraw(InputError):
@@ -38,12 +38,12 @@ def attention_map(reasoner: Reasoner, question: str, direction: Direction | None
     best, questions = ranking.best(direction), reasoner.questions([question]).to(network.device)
     if not best.target or not (views := network.attention(best.direction, best.target, questions)):
         raise NothingToDraw("this model shows no attention for the question")
-    words = read_words(tokenizer, question)
+    words = tokenizer.read_words(question)
     return AttentionMap(
         solution(ranking, reasoner.format, direction),
         best.direction,
         [word.label for word in words],
-        written_labels(tokenizer, question, best.target.ids),
+        tokenizer.written_labels(question, best.target.ids),
         [not own for own in best.target.loss_mask],
         {name: _by_word(view.float().cpu(), words) for name, view in views.items()},
     )

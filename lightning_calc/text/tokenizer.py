@@ -9,12 +9,14 @@ from itertools import pairwise, product
 from typing import Any, Literal
 
 from lightning_calc.text.problem import Problem, normalize
+from lightning_calc.text.words import Word
 
 Units = Literal["characters", "words", "word_problems"]
 
 SPECIALS = ("<pad>", "<unknown>", "<start>", "<end>", "<call>", "\n")
 PAD, UNKNOWN, START, END, CALL, NEWLINE = range(len(SPECIALS))
 
+_MARKS = {CALL: "=", NEWLINE: "↵", END: "end"}
 _QUESTION_WORD = re.compile(r"[^\W\d_]+|\d+|\S")
 _LINE_PIECE = re.compile(r"[a-z]+|\d+|(?:#\d+|[^a-z\d\s])+|\s")
 _PLAIN_SIGNS = str.maketrans("“”‘’−–", "\"\"''--")  # Word processors put these in.
@@ -96,9 +98,14 @@ class Tokenizer:
             [index for index, word in enumerate(words) for _ in word],
         )
 
-    def labels(self, question: str) -> list[str]:
-        """The text of each of the question's tokens."""
-        return [self.tokens[token] for token in self.encode_question(question).ids]
+    def read_words(self, question: str) -> list[Word]:
+        """The question as people are shown it. Here each token stands alone."""
+        ids = self.encode_question(question).ids
+        return [Word(self.tokens[token], [place]) for place, token in enumerate(ids)]
+
+    def written_labels(self, question: str, ids: Iterable[int]) -> list[str]:
+        """The tokens of a solution as people are shown them."""
+        return [_MARKS.get(token) or self.tokens[token] for token in ids]
 
     def encode_line(self, text: str) -> list[int]:
         if self.units == "characters":

@@ -7,7 +7,6 @@ from tiny_models import save_language_model
 from lightning_calc.formats.equations.tokenizer import WordTokenizer
 from lightning_calc.inference import storage
 from lightning_calc.inference.attention_map import attention_map
-from lightning_calc.inference.labels import read_words
 from lightning_calc.model.language_model.tokenizer import SubwordTokenizer
 
 QUESTION = "Add Zoé's 1,250 quinces and 23."
@@ -31,7 +30,7 @@ def test_a_language_models_subwords_are_joined_into_words(family):
     tokenizer = SubwordTokenizer(
         transformers.AutoTokenizer.from_pretrained(save_language_model(family, "base"))
     )
-    words = read_words(tokenizer, QUESTION)
+    words = tokenizer.read_words(QUESTION)
     assert [word.label for word in words] == WORDS
     places = [place for word in words for place in word.tokens]
     assert places == list(range(1, len(tokenizer.encode_question(QUESTION).ids)))
@@ -40,7 +39,7 @@ def test_a_language_models_subwords_are_joined_into_words(family):
 @given(st.lists(st.sampled_from([*"aİß中 ,.-/%$½²07", " two ", "twenty five"]), min_size=1).map("".join))
 def test_every_token_belongs_to_one_word(question):
     tokenizer = WordTokenizer()
-    words = read_words(tokenizer, question)
+    words = tokenizer.read_words(question)
     assert [p for word in words for p in word.tokens] == list(
         range(len(tokenizer.encode_question(question).ids))
     )

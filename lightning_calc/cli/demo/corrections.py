@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from lightning_calc.data.entries import Columns, entries
 from lightning_calc.data.rows import as_row
 from lightning_calc.errors import InputError
+from lightning_calc.formats import FORMATS
 from lightning_calc.formats.base import MAX_STEPS_LENGTH, SolutionFormat
 from lightning_calc.formats.equations.notation import as_equations
 from lightning_calc.formats.equations.slots import ANSWERS
-from lightning_calc.formats.prose import Prose
 from lightning_calc.symbolic.answers import parse_value
 from lightning_calc.symbolic.equations import solve_system
 from lightning_calc.symbolic.errors import CalculatorError
@@ -75,7 +75,7 @@ def files(corrections: Iterable[Correction]) -> dict[str, bytes]:
 
 
 def _steps(format: SolutionFormat, lines: list[str], original: Sequence[Step]) -> list[Step]:
-    is_prose = isinstance(format, Prose) and any("<<" in line for line in lines)
+    is_prose = FORMATS.name_of(type(format)) == "prose" and any("<<" in line for line in lines)
     steps: list[Step] = []
     for number, line in enumerate(lines, 1):
         try:

@@ -10,11 +10,12 @@ from lightning_calc.formats.equations.slots import ANSWERS, CONSTANTS, HELPERS, 
 from lightning_calc.text.numbers import extract_numbers
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.tokenizer import SPECIALS, UNKNOWN, EncodedQuestion, Tokenizer, Vocabulary
+from lightning_calc.text.words import Word, joined_words
 
 _SLOTS = [f"{kind}{index + 1}" for kind in KINDS for index in range(MAX_NUMBERS)]
 _TOKENS = [*SPECIALS, *"+-*/^()=;", *ANSWERS, *HELPERS, *CONSTANTS, *_SLOTS]
 _EQUATION_TOKEN = re.compile(rf"{SLOT.pattern}|[0-9.]+|\S")
-WORD = re.compile(r"[^\W\d_]+|\S")
+_WORD = re.compile(r"[^\W\d_]+|\S")
 _OWN_WORDS = ["<pad>", "<unknown>", "<number>"]
 
 
@@ -40,7 +41,9 @@ class WordTokenizer(Tokenizer):
     @classmethod
     def from_problems(cls, problems: Sequence[Problem], least: int) -> "WordTokenizer":
         """Knows the words of at least `least` problems."""
-        counts = Counter(word for problem in problems for word in set(WORD.findall(problem.question.lower())))
+        counts = Counter(
+            word for problem in problems for word in set(_WORD.findall(problem.question.lower()))
+        )
         return cls([*_OWN_WORDS, *sorted(word for word, count in counts.items() if count >= least)])
 
     @property
@@ -63,7 +66,7 @@ class WordTokenizer(Tokenizer):
         else:
             subwords, ends, done = [], [], 0
             for start, end in [*((n.start, n.end) for n in numbers), (len(question), None)]:
-                words = WORD.findall(question[done:start].lower())
+                words = _WORD.findall(question[done:start].lower())
                 subwords += [self._word_ids.get(word, UNKNOWN) for word in words]
                 ends += [start] * len(words)
                 if end is not None:
@@ -75,6 +78,23 @@ class WordTokenizer(Tokenizer):
                 ids[place] = self._ids[slot(index, number.value)]
         return EncodedQuestion(ids, list(range(len(ids))), subwords)
 
+    def read_words(self, question: str) -> list[Word]:
+        """A number is shown with its slot."""
+        ids = self.encode_question(question).ids
+        words = self._encoders_words(question) if self.pretrained else _own_words(question)
+        slots = {place: f" ({self.tokens[token]})" for place, token in enumerate(ids) if token != UNKNOWN}
+        return [Word(w.label + "".join(slots.get(place, "") for place in w.tokens), w.tokens) for w in words]
+
+    def written_labels(self, question: str, ids: Iterable[int]) -> list[str]:
+        """A slot is shown with the number that it stands for."""
+        numbers = {str(i): question[n.start : n.end] for i, n in enumerate(extract_numbers(question), 1)}
+        return [
+            f"{numbers[found[1]]} ({label})"
+            if (found := SLOT.fullmatch(label)) and found[1] in numbers
+            else label
+            for label in super().written_labels(question, ids)
+        ]
+
     def encode_line(self, text: str) -> list[int]:
         return [self._ids[match[0]] for match in _EQUATION_TOKEN.finditer(text)]
 
@@ -83,8 +103,27 @@ class WordTokenizer(Tokenizer):
         tokens = [self.tokens[token] for token in ids]
         return "".join(" " * (a[-1:].isalnum() and b[0].isalnum()) + b for a, b in pairwise(["", *tokens]))
 
+    def _encoders_words(self, question: str) -> list[Word]:
+        """Marks such as [CLS] keep a column, because they take a share of the attention."""
+        encoding = self._splitter.encode(question)
+        marks = [
+            Word(encoding.tokens[i], [i]) for i, special in enumerate(encoding.special_tokens_mask) if special
+        ]
+        ends = {i: end for i, (_, end) in enumerate(encoding.offsets) if not encoding.special_tokens_mask[i]}
+        return sorted([*marks, *joined_words(question, ends)], key=lambda word: word.tokens[0])
+
 
 def tokenizer_from_dict(saved: dict[str, Any]) -> Tokenizer:
     if saved["units"] == "word_problems":
         return WordTokenizer(saved["words"], saved["pretrained"], saved["tokens"])
     return Tokenizer(**saved)
+
+
+def _own_words(question: str) -> list[Word]:
+    ends, done = [], 0
+    for start, end in [*((n.start, n.end) for n in extract_numbers(question)), (len(question), 0)]:
+        for piece in _WORD.finditer(question, done, start):
+            # The model reads lower case, in which İ becomes two signs.
+            ends += [piece.start()] * (len(_WORD.findall(piece[0].lower())) - 1) + [piece.end()]
+        ends += [done := end] if end else []
+    return joined_words(question, dict(enumerate(ends)))

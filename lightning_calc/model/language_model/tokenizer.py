@@ -9,6 +9,7 @@ from typing import Any
 
 from lightning_calc.errors import InputError
 from lightning_calc.text.tokenizer import CALL, END, NEWLINE, SPECIALS, START, EncodedQuestion, Tokenizer
+from lightning_calc.text.words import Word, joined_words
 
 SHIFT = len(SPECIALS)
 _CALL_MARKS = ("=>", "->", "==", "::", "--")  # one of these is a single token in any usual vocabulary
@@ -40,6 +41,12 @@ class SubwordTokenizer(Tokenizer):
         """A model parks its spare attention on the first token, so that one is not part of the question."""
         ids = [self.first, *self._encode(" ".join(question.split()))]
         return EncodedQuestion(ids, list(range(len(ids))))
+
+    def read_words(self, question: str) -> list[Word]:
+        """The first token is no part of the question. One that ends inside a character decodes to U+FFFD."""
+        ids = self.encode_question(question).ids
+        ends = {i: len(self.decode_line(ids[1 : i + 1]).rstrip("\ufffd")) for i in range(1, len(ids))}
+        return joined_words(self.decode_line(ids[1:]), ends)
 
     def encode_line(self, text: str) -> list[int]:
         """Text that spells the call mark takes a token for each character, and so is no call."""
