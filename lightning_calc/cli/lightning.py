@@ -22,6 +22,7 @@ from lightning_calc.arguments import PLUGIN_HELP
 from lightning_calc.cli.subclasses import choose_classes, class_paths
 from lightning_calc.errors import InputError
 from lightning_calc.inference import storage
+from lightning_calc.model import BACKBONES
 from lightning_calc.tracking import folders, runs
 from lightning_calc.tracking.callbacks import Predictions, Progress, Throughput
 from lightning_calc.tracking.checkpoints import LastAndBest, WholeFileIO
@@ -213,11 +214,12 @@ class _CLI(LightningCLI):
             chosen = [make_wandb_logger(self.folder, config.wandb)] if by_default else _as_list(given.logger)
             table = make_csv_logger(self.folder, self.start.step, self.start.owes_validation)  # for `report`
             kwargs["logger"] = [*chosen, table]
+        large = BACKBONES.resolve(self.model.backbone)[0].max_rows is not None
         trainer = super().instantiate_trainer(
             default_root_dir=self.folder,
             callbacks=self._callbacks(command, config),
             plugins=[*_as_list(given.plugins), WholeFileIO()],
-            **kwargs | processes.hardware(given.accelerator, given.precision),
+            **kwargs | processes.hardware(given.accelerator, given.precision, large),
         )
         if trainer.is_global_zero:
             print(f"Run folder: {self.folder}", flush=True)

@@ -11,6 +11,8 @@ import torch
 import torch.distributed
 from pytorch_lightning.plugins.environments import SLURMEnvironment, TorchElasticEnvironment
 
+from lightning_calc.model.cpu import has_bfloat16
+
 _Value = TypeVar("_Value")
 
 
@@ -68,11 +70,16 @@ def never_return_memory() -> None:
         ctypes.CDLL(None).mallopt(mmap_max, 0)
 
 
-def hardware(accelerator: Any, precision: Any) -> dict[str, Any]:
-    """Fills in what the user left open: a CUDA GPU if there is one, with bfloat16 if it has that."""
+def hardware(accelerator: Any, precision: Any, large: bool = False) -> dict[str, Any]:
+    """Fills in what the user left open: a CUDA GPU if there is one, and bfloat16 where it is native.
+
+    On a CPU, only a `large` network gains more from bfloat16 than the casts cost.
+    """
     if accelerator == "auto":
         accelerator = "cuda" if torch.cuda.is_available() else "cpu"
     on_gpu = accelerator in ("cuda", "gpu") and torch.cuda.is_available()
     if precision is None and on_gpu and torch.cuda.is_bf16_supported(including_emulation=False):
+        precision = "bf16-mixed"
+    if precision is None and accelerator == "cpu" and large and has_bfloat16():
         precision = "bf16-mixed"
     return {"accelerator": accelerator, "precision": precision}

@@ -1,17 +1,21 @@
 """A causal language model that reads the question, a line break, and then its own solution."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext
 from inspect import signature
 from pathlib import Path
 from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from lightning_calc.errors import InputError
 from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Questions, Targets
+from lightning_calc.model.cpu import is_mixed
 from lightning_calc.model.hugging_face import import_extra, import_transformers, locate
+from lightning_calc.model.language_model.frozen import freeze_linears
 from lightning_calc.model.language_model.tokenizer import SHIFT, SubwordTokenizer
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction, Target, encode_steps
@@ -61,6 +65,9 @@ class LanguageModel(Backbone):
         self.model = model.train()
         if rank:
             peft = import_extra("peft")
+            freeze_linears(
+                model.base_model
+            )  # The output layer stays as it is: its errors would be in the logits.
             lora = peft.LoraConfig(
                 r=rank, lora_alpha=alpha, lora_dropout=dropout, target_modules="all-linear"
             )
@@ -104,7 +111,9 @@ class LanguageModel(Backbone):
         length = int((~padding).sum(1).max())
         tokens = tokens.gather(1, padding.int().argsort(dim=1, stable=True))[:, :length]
         places = (questions != PAD).sum(1, keepdim=True) + torch.arange(ids.size(1), device=ids.device)
-        return self.run(tokens, places.clamp(max=length - 1), use_cache=False).logits
+        # On such short texts, the backward pass of the CPU's fused attention is slow in bfloat16.
+        with sdpa_kernel(SDPBackend.MATH) if is_mixed(self.device) else nullcontext():
+            return self.run(tokens, places.clamp(max=length - 1), use_cache=False).logits
 
     def start(
         self, direction: Direction, memory: Questions, questions: int, width: int, capacity: int
