@@ -5,7 +5,7 @@ import torch
 _TEXT = ["Add 12 and 345 -> x=(12+345)*2;y=round(x/pi) => So <<1+2=3>> it is.\nnone 37 47 1250 sum"] * 3
 
 
-def save_language_model(family, folder):
+def save_language_model(family, folder, layers=1):
     """GPT-2 has byte-level subwords and learnt positions. Llama here has SentencePiece's, and rotary ones."""
     import tokenizers
     import transformers
@@ -31,9 +31,13 @@ def save_language_model(family, folder):
         "eos_token_id": 0,
     }
     if family == "gpt2":
-        config = transformers.GPT2Config(n_embd=32, n_layer=1, n_head=2, n_positions=80, **sizes)
+        config = transformers.GPT2Config(n_embd=32, n_layer=layers, n_head=2, n_positions=80, **sizes)
     else:
-        layers = {"num_hidden_layers": 1, "num_attention_heads": 2, "num_key_value_heads": 1}
-        config = transformers.LlamaConfig(hidden_size=32, intermediate_size=32, **layers, **sizes)
+        shape = {
+            "num_hidden_layers": layers,
+            "num_attention_heads": 2 * layers,
+            "num_key_value_heads": layers,
+        }
+        config = transformers.LlamaConfig(hidden_size=32, intermediate_size=32, **shape, **sizes)
     transformers.AutoModelForCausalLM.from_config(config).save_pretrained(folder)
     return folder

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lightning_calc.arguments import positive, share
-from lightning_calc.decoding.settings import MAX_BEAM
+from lightning_calc.decoding.settings import MAX_BEAM, PRECISIONS
 from lightning_calc.errors import InputError
 
 if TYPE_CHECKING:
@@ -55,6 +55,12 @@ def _add_model_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--no-scope", action="store_true", help="try a question outside the model's task or range too"
     )
+    parser.add_argument(
+        "--precision",
+        choices=PRECISIONS,
+        default="auto",
+        help="32 keeps a language model from solving in 8 bits (default: auto, by what the CPU has)",
+    )
 
 
 def _solve(args: Namespace) -> None:
@@ -68,7 +74,7 @@ def _solve(args: Namespace) -> None:
 
     from lightning_calc.inference.solver import Solver
 
-    solver = Solver.load(args.model)
+    solver = Solver.load(args.model, args.precision)
     if _WIDE_BEAM <= (beam := args.beam or args.top) <= MAX_BEAM:
         notice = (
             f"Searching with a beam of {beam}. A question can take minutes; a beam of 10 is much quicker."
@@ -120,7 +126,7 @@ def _explain(args: Namespace) -> None:
     from lightning_calc.inference.display import render
     from lightning_calc.inference.solver import Solver
 
-    solver = Solver.load(args.model)
+    solver = Solver.load(args.model, args.precision)
     name, reason = solver.choose(args.question, not args.no_scope)
     reasoner = solver.reasoner(name)
     if reason and not reasoner.fault(args.question):

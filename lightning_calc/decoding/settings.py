@@ -1,9 +1,12 @@
 """The settings of the search and of the choice among its solutions."""
 
 from dataclasses import dataclass
+from typing import Literal, get_args
 
 from lightning_calc.errors import InputError
 
+Precision = Literal["auto", "32"]  # With `auto`, a network may solve in fewer bits where the CPU has them.
+PRECISIONS = get_args(Precision)
 MAX_BEAM = 1000
 _MAX_TOKENS = 10_000  # a search reserves memory for all of them
 

@@ -7,7 +7,7 @@ from typing import Any
 from torch import Tensor
 
 from lightning_calc.decoding.ranking import RANKERS
-from lightning_calc.decoding.settings import Decoding
+from lightning_calc.decoding.settings import Decoding, Precision
 from lightning_calc.errors import InputError
 from lightning_calc.formats import FORMATS, SolutionFormat
 from lightning_calc.inference.reasoner import Reasoner
@@ -67,18 +67,25 @@ def restore(
     weights: Mapping[str, Tensor],
     strict: bool = True,
     network: Backbone | None = None,
+    precision: Precision | None = None,
 ) -> Reasoner:
-    """Every name is looked up before anything is built. The weights go into `network`, if one is given."""
+    """Every name is looked up before anything is built. The weights go into `network`, if one is given.
+
+    With a `precision`, the model is only for solving, and may have a network that cannot be trained.
+    """
     format, decoding = restore_format(description), Decoding(**description["decoding"])
     RANKERS.require(decoding.vote)
     FUNCTIONS.require(*description["functions"])
     backbone, options = BACKBONES.resolve(description["backbone"])
+    functions = tuple(description["functions"])
+    if precision and (faster := backbone.for_solving(description, weights, precision == "32", **options)):
+        return Reasoner(faster, format, decoding, options, functions)
     network = network or backbone.restore(description, **options)
     try:
         network.load_state_dict(weights, strict=strict)
     except RuntimeError:
         raise InputError("the stored weights do not fit the model's architecture") from None
-    return Reasoner(network, format, decoding, options, tuple(description["functions"]))
+    return Reasoner(network, format, decoding, options, functions)
 
 
 def network_weights(state_dict: Mapping[str, Tensor]) -> dict[str, Tensor]:

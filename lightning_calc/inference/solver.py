@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from lightning_calc.decoding.ranking import Ranking
-from lightning_calc.decoding.settings import MAX_BEAM
+from lightning_calc.decoding.settings import MAX_BEAM, PRECISIONS, Precision
 from lightning_calc.errors import InputError
 from lightning_calc.formats import SolutionFormat
 from lightning_calc.inference import storage
@@ -48,20 +48,26 @@ class Solution:
 class Solver:
     """Answers questions with a trained model. Make one with `Solver.load`."""
 
-    def __init__(self, models: Reasoner | Mapping[str, Reasoner | None]) -> None:
+    def __init__(
+        self, models: Reasoner | Mapping[str, Reasoner | None], precision: Precision = "auto"
+    ) -> None:
         """The first model that accepts a question answers it. One given as None is loaded on first use."""
         self._models = dict(models) if isinstance(models, Mapping) else {"model": models}
+        self._precision = precision
         self.failures: dict[str, str] = {}  # why a model could not be loaded
 
     @classmethod
-    def load(cls, model: str | Path = AUTO) -> "Solver":
+    def load(cls, model: str | Path = AUTO, precision: Precision = "auto") -> "Solver":
         """Opens a bundled model by its name, an exported folder or a checkpoint.
 
         With `auto`, each question goes to the first bundled model whose scope accepts it.
+        A language model solves in 8 bits where the CPU can, unless `precision` is `"32"`.
         """
+        if precision not in PRECISIONS:
+            raise InputError(f'precision must be "auto" or "32", not {precision!r}')
         if model == AUTO:
-            return cls(dict.fromkeys(name for name in _AUTO_ORDER if name in storage.bundled()))
-        return cls({str(model): storage.load(model)})
+            return cls(dict.fromkeys(name for name in _AUTO_ORDER if name in storage.bundled()), precision)
+        return cls({str(model): storage.load(model, precision)})
 
     def solve(
         self,
@@ -132,7 +138,7 @@ class Solver:
         return reasoner.refusal(question) if scope else reasoner.fault(question)
 
     def reasoner(self, name: str) -> Reasoner:
-        reasoner = self._models[name] = self._models[name] or storage.load(name)
+        reasoner = self._models[name] = self._models[name] or storage.load(name, self._precision)
         return reasoner
 
 

@@ -12,6 +12,7 @@ import torch
 from safetensors import SafetensorError
 from torch import Tensor
 
+from lightning_calc.decoding.settings import Precision
 from lightning_calc.errors import InputError, check_format
 from lightning_calc.files import check_replaceable, replacing, write_json
 from lightning_calc.inference.card import model_card
@@ -33,14 +34,17 @@ def bundled() -> list[str]:
     return sorted(path.parent.name for path in _BUNDLED.glob(f"*/{_DESCRIPTION}"))
 
 
-def load(model: str | Path) -> Reasoner:
-    """`model` is a bundled model's name, an exported folder, a checkpoint or a run's folder."""
+def load(model: str | Path, precision: Precision | None = None) -> Reasoner:
+    """`model` is a bundled model's name, an exported folder, a checkpoint or a run's folder.
+
+    With a `precision`, the model is only for solving, and cannot be exported again.
+    """
     description, weights = read(model)
     with _reporting_damage(model):
         if not all(tensor.isfinite().all() for tensor in weights.values()):
             raise InputError("the weights are not all finite; did training diverge?")
         with sizes_within(description, weights):
-            reasoner = restore(description, weights)
+            reasoner = restore(description, weights, precision=precision)
         check_reasoner(reasoner)
     reasoner.network.eval()
     return reasoner

@@ -61,6 +61,13 @@ class Backbone(nn.Module, ABC):
         """A network to load stored weights into, given what `describe` returned."""
         return cls(Tokenizer(**description["tokenizer"]), **options)
 
+    @classmethod
+    def for_solving(
+        cls, description: Mapping[str, Any], weights: Mapping[str, Tensor], exact: bool, **options: Any
+    ) -> "Backbone | None":
+        """A faster network with these weights, which cannot be trained. If `exact`, it rounds nothing."""
+        return None
+
     def describe(self) -> dict[str, Any]:
         """What `restore` needs beside the options, as plain data."""
         return {"tokenizer": self.tokenizer.to_dict()}

@@ -79,8 +79,8 @@ class Models:
             raise InputError(f"there is no model {name[:60]!r} here; choose from {', '.join(self.names)}")
         if name not in self._solvers:
             # `auto` holds the bundled models, so that each is in memory once.
-            load = self._solvers[AUTO].reasoner if name in storage.bundled() else storage.load
-            self._solvers[name] = Solver({name: load(name)})
+            is_bundled, auto = name in storage.bundled(), self._solvers[AUTO]
+            self._solvers[name] = Solver({name: auto.reasoner(name)}) if is_bundled else Solver.load(name)
         return self._solvers[name]
 
     def _attempt(self, question: str, model: str) -> Attempt:

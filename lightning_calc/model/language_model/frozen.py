@@ -1,31 +1,12 @@
 """The linear layers under an adapter, whose products are most of the work of training on a CPU."""
 
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from lightning_calc.model.cpu import is_mixed
-
-_LARGEST = 126  # bfloat16's rounding can add 1, and int8 ends at 127
-
-
-class Quantized(NamedTuple):
-    integers: Tensor  # [N, K]
-    scales: Tensor  # [N, 1]
-
-    @classmethod
-    def of(cls, rows: Tensor) -> Self:
-        largest = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
-        scales = (largest.clamp(min=1e-30) / _LARGEST).bfloat16()
-        return cls((rows / scales).round_().to(torch.int8), scales)
-
-    def linear(self, input: Tensor) -> Tensor:
-        """`input` [..., K] times these rows, with each of its own rows rounded to 8 bits too."""
-        rows = Quantized.of(input.flatten(0, -2))
-        product = torch._int_mm(rows.integers, self.integers.T).to(input.dtype)
-        return product.mul_(rows.scales).mul_(self.scales.T).unflatten(0, input.shape[:-1])
+from lightning_calc.model.cpu import Quantized, is_mixed
 
 
 class FrozenLinear(nn.Linear):
@@ -51,7 +32,7 @@ class FrozenLinear(nn.Linear):
 
 
 def freeze_linears(model: nn.Module) -> None:
-    """Replaces each linear layer of the model's body, keeping its parameters and their names."""
+    """Replaces each linear layer, keeping its parameters and their names."""
     for name, module in list(model.named_modules()):
         if type(module) is nn.Linear:
             model.set_submodule(name, FrozenLinear(module))

@@ -13,19 +13,18 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from lightning_calc.errors import InputError
 from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Questions, Targets
-from lightning_calc.model.cpu import is_mixed
+from lightning_calc.model.cpu import has_int8, is_mixed
 from lightning_calc.model.hugging_face import import_extra, import_transformers, locate
 from lightning_calc.model.language_model.frozen import freeze_linears
-from lightning_calc.model.language_model.tokenizer import SHIFT, SubwordTokenizer
+from lightning_calc.model.language_model.llama import MergedLlama
+from lightning_calc.model.language_model.subwords import SubwordModel, overview
+from lightning_calc.model.language_model.tokenizer import SubwordTokenizer
 from lightning_calc.text.problem import Problem
-from lightning_calc.text.targets import Direction, Target, encode_steps
-from lightning_calc.text.tokenizer import END, PAD, START, UNKNOWN
-
-_NEVER = -1e4  # the logit of a token that cannot be written; minus infinity would make losses NaN
-_SHARE_FOR_THE_QUESTION = 0.5  # The rest of the model's context is left for the solution.
+from lightning_calc.text.targets import Direction, Target
+from lightning_calc.text.tokenizer import END, PAD
 
 
-class LanguageModel(Backbone):
+class LanguageModel(SubwordModel):
     """Only the weights that are tuned are stored. The rest come from the base, at the same revision.
 
     Args:
@@ -35,12 +34,6 @@ class LanguageModel(Backbone):
         alpha: The adapter's output is scaled by `alpha / rank`.
         dropout: The dropout on the adapter's input.
     """
-
-    units = "subwords"
-    max_rows = 48
-    tokenizer: SubwordTokenizer
-    subword_of: Tensor
-    logit_bias: Tensor
 
     def __init__(
         self,
@@ -61,18 +54,18 @@ class LanguageModel(Backbone):
             )
         except Exception as error:  # a damaged file raises its own library's kind of error
             raise InputError(f"cannot load the language model {base}: {str(error).splitlines()[0]}") from None
-        super().__init__(SubwordTokenizer(tokenizer))
+        subwords = SubwordTokenizer(
+            tokenizer.backend_tokenizer, tokenizer.bos_token_id, tokenizer.eos_token_id
+        )
+        super().__init__(subwords, getattr(model.config, "max_position_embeddings", 2048))
         self.model = model.train()
         if rank:
             peft = import_extra("peft")
-            freeze_linears(
-                model.base_model
-            )  # The output layer stays as it is: its errors would be in the logits.
+            freeze_linears(model.base_model)  # not the output layer, whose errors would be in the logits
             lora = peft.LoraConfig(
                 r=rank, lora_alpha=alpha, lora_dropout=dropout, target_modules="all-linear"
             )
             peft.inject_adapter_in_model(lora, model)
-        self._map_tokens()
         self.register_state_dict_post_hook(_keep_only_tuned)
         self.register_load_state_dict_pre_hook(_fill_in_the_rest)
 
@@ -82,23 +75,20 @@ class LanguageModel(Backbone):
 
     @classmethod
     def restore(cls, description: Mapping[str, Any], **options: Any) -> Self:
-        """A folder in the options wins over the stored base, which lets a user say where it has moved."""
-        is_folder = "base" in options and Path(options["base"]).expanduser().is_dir()
-        return cls(**options if is_folder else options | description["base"])
+        return cls(**_with_base(description, options))
+
+    @classmethod
+    def for_solving(
+        cls, description: Mapping[str, Any], weights: Mapping[str, Tensor], exact: bool, **options: Any
+    ) -> Backbone | None:
+        given = signature(cls).bind(**_with_base(description, options))
+        given.apply_defaults()
+        base, revision, rank, alpha, _ = given.args
+        folder, int8 = locate(base, revision)[0], has_int8() and not exact
+        return MergedLlama.open(folder, weights, rank, alpha, int8)
 
     def describe(self) -> dict[str, Any]:
         return {"base": {"base": self.base, "revision": self.revision}, **super().describe()}
-
-    def fault(self, question: str) -> str | None:
-        length, limit = (
-            len(self.tokenizer.encode_question(question).ids),
-            int(self._context * _SHARE_FOR_THE_QUESTION),
-        )
-        return f"the question has {length} tokens; this model's limit is {limit}" if length > limit else None
-
-    def length(self, problem: Problem) -> int:
-        solution = encode_steps(self.tokenizer, problem.steps, "l2r")
-        return len(self.tokenizer.encode_question(problem.question).ids) + len(solution.ids)
 
     def pretrained_parameters(self) -> Iterable[nn.Parameter]:
         return (parameter for name, parameter in self.named_parameters() if ".lora_" not in name)
@@ -127,15 +117,13 @@ class LanguageModel(Backbone):
             return states[0].take_along_dim(places[..., None], dim=1)
 
         positions = inputs.pop("position_ids", torch.arange(tokens.size(1), device=tokens.device)[None])
-        inputs["position_ids"] = positions.clamp(0, self._context - 1)
+        inputs["position_ids"] = positions.clamp(0, self.context - 1)
         with self.model.get_output_embeddings().register_forward_pre_hook(select):
             output = self.model(input_ids=self.subword_of[tokens], **inputs)
-        logits = output.logits[..., : len(self.subword_of) - SHIFT]
-        output.logits = torch.cat([logits[..., self.subword_of[:SHIFT]], logits], dim=-1) + self.logit_bias
+        output.logits = self.own_logits(output.logits)
         return output
 
     def attention(self, direction: Direction, target: Target, questions: Questions) -> dict[str, Tensor]:
-        """The mean over all layers and heads, without the first token, on which most of it is parked."""
         tokens = torch.cat([questions.ids, Targets.pad([target]).inputs.to(self.device)], dim=1)
         usual, start = self.model.config._attn_implementation, questions.ids.size(1)
         self.model.set_attn_implementation("eager")  # the fused kernel does not return its weights
@@ -143,22 +131,7 @@ class LanguageModel(Backbone):
             layers = self.run(tokens, tokens[:, :1] * 0, output_attentions=True).attentions
         finally:
             self.model.set_attn_implementation(usual)
-        weights = torch.stack(layers)[:, 0, :, start:, :start].mean((0, 1))
-        weights[:, 0] = 0
-        return {"overview": weights / weights.sum(1, keepdim=True)}
-
-    @property
-    def _context(self) -> int:
-        return getattr(self.model.config, "max_position_embeddings", 2048)
-
-    def _map_tokens(self) -> None:
-        size, borrowed = len(self.tokenizer.tokens), self.tokenizer.borrowed
-        subword_of = torch.arange(size) - SHIFT
-        subword_of[:SHIFT] = torch.tensor([borrowed.get(token, borrowed[END]) for token in range(SHIFT)])
-        logit_bias = torch.zeros(size)
-        logit_bias[[PAD, UNKNOWN, START, *(SHIFT + subword for subword in borrowed.values())]] = _NEVER
-        self.register_buffer("subword_of", subword_of, persistent=False)
-        self.register_buffer("logit_bias", logit_bias, persistent=False)
+        return overview(layers, start)
 
 
 class _Cache:
@@ -198,6 +171,12 @@ class _Cache:
         assert self.past is not None
         self.past.reorder_cache(rows)
         self.mask = self.mask[rows]
+
+
+def _with_base(description: Mapping[str, Any], options: dict[str, Any]) -> dict[str, Any]:
+    """A folder in the options wins over the stored base, which lets a user say where it has moved."""
+    is_folder = "base" in options and Path(options["base"]).expanduser().is_dir()
+    return options if is_folder else options | description["base"]
 
 
 def _tuned(network: nn.Module) -> set[str]:

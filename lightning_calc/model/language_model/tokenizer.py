@@ -16,21 +16,22 @@ _CALL_MARKS = ("=>", "->", "==", "::", "--")  # one of these is a single token i
 
 
 class SubwordTokenizer(Tokenizer):
-    def __init__(self, pretrained: Any) -> None:
-        self._splitter = pretrained.backend_tokenizer
+    def __init__(self, splitter: Any, begin: int | None, end: int | None) -> None:
+        """Takes a `tokenizers.Tokenizer`, and the ids of its tokens that begin and end a text."""
+        self._splitter = splitter
         self._splitter.no_padding()
         self._splitter.no_truncation()
         self._splitter.encode_special_tokens = True  # so that `<|endoftext|>` in a question stays text
         # Text is encoded and decoded behind a line break, since some tokenizers put a space before a text.
         self._line_break = self._splitter.encode("\n", add_special_tokens=False).ids
-        size, end = self._splitter.get_vocab_size(), pretrained.eos_token_id
+        size = self._splitter.get_vocab_size()
         if end is None or "\n" not in self._splitter.decode(self._line_break):
             raise InputError("the language model's tokenizer needs an end token and a line break")
         self._skip = len(self._splitter.decode(self._line_break))
         texts = self._splitter.decode_batch([[*self._line_break, token] for token in range(size)])
         super().__init__("subwords", [*SPECIALS, *(text[self._skip :] for text in texts)])
         self._call_mark = next((mark for mark in _CALL_MARKS if mark in self._ids), "=")
-        self.first = SHIFT + (end if pretrained.bos_token_id is None else pretrained.bos_token_id)
+        self.first = SHIFT + (end if begin is None else begin)
         line_break, call = self._line_break[-1], self._ids[self._call_mark] - SHIFT
         self.borrowed = {START: line_break, END: end, CALL: call, NEWLINE: line_break}
 

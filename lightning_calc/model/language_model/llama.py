@@ -1,0 +1,198 @@
+"""A Llama with its adapter merged in, which solves faster and in less memory, but cannot be trained."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, Self
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from lightning_calc.model.batch import Questions, Targets
+from lightning_calc.model.cpu import Quantized
+from lightning_calc.model.language_model.llama_files import LlamaFiles
+from lightning_calc.model.language_model.subwords import SubwordModel, overview
+from lightning_calc.text.targets import Direction, Target
+from lightning_calc.text.tokenizer import PAD
+
+Linear = Callable[[Tensor], Tensor]
+
+_NORMS = ("input_layernorm", "post_attention_layernorm")
+_JOINED = (  # Layers that read the same input become one.
+    ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
+    ("self_attn.o_proj",),
+    ("mlp.gate_proj", "mlp.up_proj"),
+    ("mlp.down_proj",),
+)
+_CHUNK = 1024  # rows of a weight that are widened to 32 bits at once
+
+
+class _Layer(NamedTuple):
+    attention_norm: Tensor
+    feedforward_norm: Tensor
+    qkv: Linear
+    out: Linear
+    gate_up: Linear
+    down: Linear
+
+
+class MergedLlama(SubwordModel):
+    def __init__(self, files: LlamaFiles, adapter: Mapping[str, Tensor], scale: float, int8: bool) -> None:
+        config = files.config
+        super().__init__(files.tokenizer(), config["max_position_embeddings"])
+        self.heads, self.eps = config["num_attention_heads"], config["rms_norm_eps"]
+        self.key_heads = config.get("num_key_value_heads") or self.heads
+        self.head_size = config.get("head_dim") or config["hidden_size"] // self.heads
+        steps = torch.arange(0, self.head_size, 2) / self.head_size
+        self.frequencies = files.rope.get("rope_theta", 10_000) ** -steps
+
+        def merged(name: str) -> Tensor:
+            down, up = (adapter[key].float() for key in _adapter_keys(name))
+            return torch.addmm(files.weight(name).float(), up, down, alpha=scale)
+
+        def layer(prefix: str) -> _Layer:
+            first, second = (files.weight(prefix + name).float() for name in _NORMS)
+            linears = (_linear([merged(prefix + name) for name in names], int8) for names in _JOINED)
+            return _Layer(first, second, *linears)
+
+        self.layers = list(map(layer, _prefixes(files)))
+        self.embedding, self.norm = files.weight("model.embed_tokens"), files.weight("model.norm").float()
+        self.head = _linear(
+            [self.embedding if config.get("tie_word_embeddings") else files.weight("lm_head")], int8
+        )
+
+    @classmethod
+    def open(
+        cls, folder: Path, adapter: Mapping[str, Tensor], rank: int, alpha: float, int8: bool
+    ) -> Self | None:
+        """None unless the folder holds a plain Llama, and `adapter` is a whole adapter of it."""
+        if not (files := LlamaFiles.open(folder)):
+            return None
+        names = [prefix + name for prefix in _prefixes(files) for names in _JOINED for name in names]
+        keys = [_adapter_keys(name) for name in names]
+        if adapter.keys() != {key for pair in keys for key in pair}:
+            return None
+        return (
+            cls(files, adapter, alpha / rank, int8) if all(len(adapter[a]) == rank for a, _ in keys) else None
+        )
+
+    def decode(self, direction: Direction, ids: Tensor, memory: Questions) -> Tensor:
+        questions = memory.ids.repeat_interleave(len(ids) // len(memory.ids), dim=0)
+        tokens = torch.cat([questions, ids], dim=1)
+        return self.logits(self.run(tokens, _causal(tokens), _Past())[:, questions.size(1) :])
+
+    def start(
+        self, direction: Direction, memory: Questions, questions: int, width: int, capacity: int
+    ) -> "_Tree":
+        return _Tree(self, memory.ids, width)
+
+    def attention(self, direction: Direction, target: Target, questions: Questions) -> dict[str, Tensor]:
+        tokens = torch.cat([questions.ids, Targets.pad([target]).inputs], dim=1)
+        watched: list[Tensor] = []
+        self.run(tokens, _causal(tokens), _Past(), watched)
+        return overview(watched, questions.ids.size(1))
+
+    def logits(self, states: Tensor) -> Tensor:
+        return self.own_logits(self.head(self._normed(states, self.norm)))
+
+    def run(
+        self, tokens: Tensor, visible: Tensor, past: "_Past", watched: list[Tensor] | None = None
+    ) -> Tensor:
+        """States [B, T, width]. A token's position is the count of its `visible` [B, T, past + T]."""
+        batch, length = tokens.shape
+        heads, key_heads, size = self.heads, self.key_heads, self.head_size
+        angles = (visible.sum(2) - 1)[:, None, :, None] * self.frequencies
+        cos, sin = angles.cos().tile(2), torch.cat([-angles.sin(), angles.sin()], dim=-1)
+        # The heads that share their keys are stacked along the length.
+        bias = torch.where(visible, 0.0, -torch.inf)[:, None].tile(1, 1, heads // key_heads, 1)
+        states = self.embedding[self.subword_of[tokens]].float()
+        past.reserve((len(self.layers), 2, batch, key_heads, length, size))
+        for layer, (keys, values) in zip(self.layers, past.seen(), strict=True):
+            qkv = (
+                layer.qkv(self._normed(states, layer.attention_norm)).unflatten(2, (-1, size)).transpose(1, 2)
+            )
+            turned, values[:, :, -length:] = qkv.split([heads + key_heads, key_heads], dim=1)
+            turned = torch.addcmul(turned * cos, turned.roll(size // 2, -1), sin)
+            queries, keys[:, :, -length:] = turned.split([heads, key_heads], dim=1)
+            queries = queries.reshape(batch, key_heads, -1, size)
+            if watched is not None:
+                weights = (queries @ keys.mT / size**0.5 + bias).softmax(-1)
+                watched.append(weights.reshape(batch, heads, length, -1))
+            mixed = F.scaled_dot_product_attention(queries, keys, values, bias)
+            states += layer.out(mixed.reshape(batch, heads, length, size).transpose(1, 2).flatten(2))
+            gate, up = layer.gate_up(self._normed(states, layer.feedforward_norm)).chunk(2, dim=-1)
+            states += layer.down(F.silu(gate).mul_(up))
+        return states
+
+    def _normed(self, states: Tensor, weight: Tensor) -> Tensor:
+        return F.rms_norm(states, weight.shape, weight, self.eps)
+
+
+class _Past:
+    """Keys and values [layers, 2, B, heads, room, size], of which the first `length` are in use."""
+
+    def __init__(self) -> None:
+        self.stored, self.length = torch.empty(0), 0
+
+    def reserve(self, shape: tuple[int, ...]) -> None:
+        before, self.length = self.length, self.length + shape[4]
+        if not before or self.length > self.stored.size(4):
+            larger = torch.empty(*shape[:4], 2 * self.length, shape[5])
+            if before:
+                larger[..., :before, :] = self.stored[..., :before, :]
+            self.stored = larger
+
+    def seen(self) -> Tensor:
+        return self.stored[..., : self.length, :]
+
+
+class _Tree:
+    """All rows of a question append to one past, and each sees only its own ancestors.
+
+    So a question is read once, and reordering the beam copies no keys.
+    """
+
+    def __init__(self, network: MergedLlama, questions: Tensor, width: int) -> None:
+        self.network, self.questions, self.width, self.past = network, questions, width, _Past()
+
+    def step(self, ids: Tensor) -> Tensor:
+        tokens = ids.view(-1, self.width)
+        if not self.past.length:  # All of a question's rows hold just the start token.
+            tokens = torch.cat([self.questions, tokens[:, :1]], dim=1)
+            self.visible = (tokens != PAD).repeat_interleave(self.width, dim=0)
+            logits = self.network.logits(self.network.run(tokens, _causal(tokens), self.past)[:, -1])
+            return logits.repeat_interleave(self.width, dim=0)
+        itself = torch.eye(self.width, dtype=torch.bool).tile(len(tokens), 1)
+        self.visible = torch.cat([self.visible, itself], dim=1)
+        states = self.network.run(tokens, self.visible.unflatten(0, tokens.shape), self.past)
+        return self.network.logits(states).flatten(0, 1)
+
+    def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
+        self.visible[targets] = self.visible[sources]
+
+    def keep(self, questions: Tensor, rows: Tensor) -> None:
+        self.visible, kept = self.visible[rows], self.past.seen()
+        for place, question in enumerate(questions.tolist()):  # They only move forwards.
+            kept[:, :, place] = kept[:, :, question]
+        self.past.stored = self.past.stored[:, :, : len(questions)]
+
+
+def _causal(tokens: Tensor) -> Tensor:
+    return (tokens != PAD)[:, None].expand(-1, tokens.size(1), -1).tril()
+
+
+def _prefixes(files: LlamaFiles) -> list[str]:
+    return [f"model.layers.{index}." for index in range(files.config["num_hidden_layers"])]
+
+
+def _adapter_keys(layer: str) -> tuple[str, str]:
+    return f"model.{layer}.lora_A.default.weight", f"model.{layer}.lora_B.default.weight"
+
+
+def _linear(weights: list[Tensor], int8: bool) -> Linear:
+    if not int8:
+        return partial(F.linear, weight=torch.cat(weights).float())
+    parts = [Quantized.of(rows.float()) for weight in weights for rows in weight.split(_CHUNK)]
+    integers, scales = map(torch.cat, zip(*parts, strict=True))
+    return Quantized(integers, scales.float()).linear

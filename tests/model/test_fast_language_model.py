@@ -1,0 +1,121 @@
+"""The merged Llama and the 8-bit products, each against the plain network in 32 bits."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+import torch
+from conftest import run, solution_format
+from tiny_models import save_language_model
+
+from lightning_calc import InputError, Problem, Solver, Step
+from lightning_calc.decoding.settings import Decoding
+from lightning_calc.inference import storage
+from lightning_calc.inference.attention_map import attention_map
+from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.model import cpu
+from lightning_calc.model.language_model import network as networks
+from lightning_calc.model.language_model.llama import MergedLlama
+
+pytest.importorskip("peft")
+
+QUESTIONS = ["Add 1.", "Add 12 and 345 and 6.", "?", "What is 7 and 8 and 9 and 10 and 11?"]
+PROBLEMS = [Problem(question, "1", [Step("x=1" + "+1" * n)]) for n, question in enumerate(QUESTIONS)]
+
+
+def tuned(base):
+    options = {"base": str(base), "rank": 2, "alpha": 3}
+    network = networks.LanguageModel(**options).eval()
+    for name, parameter in network.named_parameters():
+        if "lora_B" in name:
+            torch.nn.init.normal_(parameter, std=0.2)
+    return Reasoner(network, solution_format("equations"), Decoding(4, 12, margin=3.0), options)
+
+
+@pytest.fixture(scope="module")
+def base(tmp_path_factory):
+    return save_language_model("llama", tmp_path_factory.mktemp("llama"), layers=2)
+
+
+@pytest.fixture
+def plain(base):
+    storage.export(reasoner := tuned(base), Path("model"))
+    return reasoner
+
+
+def log_probs(reasoner):
+    batch = reasoner.collate(PROBLEMS)
+    return reasoner.logits(batch)["l2r"].float().log_softmax(-1)[batch.targets["l2r"].loss_mask]
+
+
+@pytest.mark.parametrize("grammar", [False, True])
+def test_the_merged_network_finds_what_the_plain_one_does(plain, grammar):
+    merged = storage.load("model", "32")
+    assert isinstance(merged.network, MergedLlama)
+    # With the grammar, questions end at different steps and so leave the batch.
+    plain.decoding = merged.decoding = Decoding(4, 12, grammar=grammar, margin=0.5)
+    for ours, theirs in zip(merged.solve(QUESTIONS), plain.solve(QUESTIONS), strict=True):
+        assert [c.steps for c in ours.candidates] == [c.steps for c in theirs.candidates]
+        scores = [c.score for c in theirs.candidates]
+        assert [c.score for c in ours.candidates] == pytest.approx(scores, abs=1e-3)
+
+
+@torch.no_grad()
+def test_a_question_goes_on_as_before_when_others_leave_the_batch(plain):
+    logits = []
+    for reasoner in plain, storage.load("model", "32"):
+        cache = reasoner.network.start("l2r", reasoner.read(QUESTIONS), 4, 2, 9)
+        cache.step(torch.full([8], 2))
+        cache.step(torch.arange(20, 28))
+        cache.copy_rows(torch.tensor([6]), torch.tensor([7]))
+        cache.keep(torch.tensor([1, 3]), torch.tensor([2, 3, 6, 7]))
+        logits.append(cache.step(torch.arange(30, 34)))
+    torch.testing.assert_close(*logits, atol=1e-3, rtol=1e-5)
+
+
+@torch.no_grad()
+def test_the_merged_network_scores_and_attends_as_the_plain_one_does(plain):
+    merged = storage.load("model", "32")
+    torch.testing.assert_close(log_probs(merged), log_probs(plain), atol=1e-3, rtol=1e-5)
+    ours, theirs = (attention_map(reasoner, QUESTIONS[1]).views["overview"] for reasoner in (merged, plain))
+    assert ours == pytest.approx(theirs, abs=1e-4)
+
+
+@torch.no_grad()
+def test_eight_bits_are_close_but_not_exact(plain, monkeypatch):
+    monkeypatch.setattr(networks, "has_int8", lambda: True)
+    error = (log_probs(storage.load("model", "auto")).exp() - log_probs(plain).exp()).abs().sum(1).mean()
+    assert 1e-4 < error < 0.1
+
+
+def test_gradients_in_eight_bits_point_the_same_way(plain, monkeypatch):
+    monkeypatch.setattr(cpu, "has_int8", lambda: True)
+    monkeypatch.setattr(cpu, "has_bfloat16", lambda: True)
+    adapter = [parameter for parameter in plain.network.parameters() if parameter.requires_grad]
+
+    def gradient():
+        parts = torch.autograd.grad(plain.cross_entropy(PROBLEMS)["l2r"], adapter)
+        return torch.cat([part.flatten() for part in parts])
+
+    exact = gradient()
+    with torch.autocast("cpu", torch.bfloat16):
+        rounded = gradient()
+    assert "columns" in vars(plain.network.model.model.layers[1].mlp.down_proj.base_layer)
+    assert 0 < (rounded - exact).norm() / exact.norm() < 0.25
+
+
+def test_a_variant_of_llama_takes_the_plain_network(base):
+    shutil.copytree(base, "base")
+    config = json.loads(Path("base/config.json").read_text())
+    Path("base/config.json").write_text(json.dumps(config | {"hidden_act": "gelu"}))
+    storage.export(tuned("base"), Path("model"))
+    assert isinstance(storage.load("model", "auto").network, networks.LanguageModel)
+
+
+def test_the_precision_can_be_chosen(plain, capsys):
+    assert run("solve", "--model=model", "--precision=32", "--json", "--top=1", QUESTIONS[0]) == 0
+    [best] = json.loads(capsys.readouterr().out)["top"]
+    assert best["score"] == pytest.approx(plain.solve(QUESTIONS[:1])[0].winner.score, abs=1e-3)
+    with pytest.raises(InputError, match="precision"):
+        Solver.load("model", "16")
