@@ -9,8 +9,9 @@ from itertools import groupby, product
 from pathlib import Path
 from random import Random
 
+from contenders.general import questions as school_questions
 from data_sets import made
-from timing import Contender, Measured, command, commands, compare
+from timing import CHECKOUT, Contender, Measured, command, commands, compare, python_in
 
 from data_gen.probability import Probability
 from lightning_calc.errors import InputError, exit_status
@@ -114,6 +115,18 @@ def _start(scratch: Path) -> Rows:
     yield _row("`solve`, cold", ours, ("`import torch`", peer))
 
 
+def _general(scratch: Path) -> Rows:
+    own = [*python_in(CHECKOUT), "-m", "contenders.general"]
+    command(*own, "save", scratch)
+    names = {"generate": "`generate`", "ct2": "CTranslate2 int8"}
+    for what, count, together, peers in ("one at a time", 5, False, names), ("batch 48", 48, True, ["ct2"]):
+        settings = {"folder": str(scratch), "count": count, "together": together}
+        ours, *others = compare(*(Contender(f"general.{who}", settings) for who in ("ours", *peers)))
+        yield _row(f"`general`, greedy, {what}", ours, *zip(map(names.get, peers), others, strict=True))
+    ours, peer = commands([*_CALC, "solve", "--beam=1", *school_questions(1)], [*own, "script", scratch])
+    yield _row("`general`, greedy, cold", ours, ("transformers and peft", peer))
+
+
 def _learning(scratch: Path) -> Rows:
     run = scratch / "learning"
     fit = command(
@@ -156,6 +169,7 @@ _PARTS: dict[str, Callable[[Path], Rows]] = {
     "generator": _generator,
     "step": _step,
     "start": _start,
+    "general": _general,
     "learning": _learning,
     "growth": _growth,
 }

@@ -75,7 +75,7 @@ def test_a_run_of_version_1_resumes_on_its_data():
 def test_exported_models_give_their_solutions(name):
     prepare(name)
     expected = json_lines((FIXTURES / name / "solutions.jsonl").read_text())
-    found = Solver.load(FIXTURES / name / "model").solve([row["question"] for row in expected], top=3)
+    found = Solver.load(FIXTURES / name / "model", "32").solve([row["question"] for row in expected], top=3)
     for solution, row in zip(found, expected, strict=True):
         for key in "steps", "answer", "status", "calculated":
             assert getattr(solution, key) == row[key]

@@ -67,7 +67,7 @@ def site():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("GRADIO_TEMP_DIR", "")  # `serving` sets it, and this has it put back.
         patch.setattr(solver, "_AUTO_ORDER", ("probability", "arithmetic", "general"))
-        patch.setattr(storage, "load", lambda name: unsure if name == "general" else load(name))
+        patch.setattr(storage, "load", lambda name, *how: unsure if name == "general" else load(name, *how))
         models = Models()
         with (
             serving(models, *demo._free_address("127.0.0.1", 0)) as url,
