@@ -9,6 +9,8 @@ TORCH := $(shell grep '^torch==' $(PINS))
 OLDEST := .venv/oldest
 TEST_TOOLS := build|hatchling|hypothesis|playwright|pytest
 WORD_SETS := dolphin draw alg514 svamp stories
+FIRST_WRITTEN := algebra applications contrasts everyday formulas grades numbers phrases sentences stories textbook topics worksheets
+SECOND_WRITTEN :=
 QUICKSTART := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
 .DEFAULT_GOAL := help
@@ -66,10 +68,14 @@ arithmetic-model: $(READY) data/arithmetic/manifest.json ## The same for the bun
 	$(CALC) fit --config arithmetic --run_dir runs/arithmetic --ckpt_path last
 	$(CALC) export runs/arithmetic models/arithmetic
 
-data/school-general/manifest.json: | $(READY)
-	$(BIN)/python -m data_gen school --written algebra stories topics --train 1500 --out data/school-general
+data/school-first/manifest.json: | $(READY)
+	$(BIN)/python -m data_gen school --written $(FIRST_WRITTEN) --train 2500 --out data/school-first
 
-general-model: $(READY) data/school-general/manifest.json ## The same for the bundled general model; downloads its base
+data/school-second/manifest.json: | $(READY)
+	$(BIN)/python -m data_gen school --written $(SECOND_WRITTEN) --train 1000 --seed 1 --out data/school-second
+
+general-model: $(READY) data/school-first/manifest.json data/school-second/manifest.json ## The same for the bundled general model; downloads its base
+	$(CALC) fit --config general-base --run_dir runs/general-base --ckpt_path last
 	$(CALC) fit --config general --run_dir runs/general --ckpt_path last
 	$(CALC) test --ckpt_path runs/general --run_dir runs/general/written --data.test_files data_gen/school/validation.jsonl
 	$(CALC) export runs/general models/general --half --calibrate runs/general/written
