@@ -14,8 +14,8 @@ SECOND_WRITTEN :=
 QUICKSTART := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
 .DEFAULT_GOAL := help
-.PHONY: help setup quickstart demo data test test-oldest lint format probability-model arithmetic-model general-model word-base word-model \
-	article tables bench dashboard sync
+.PHONY: help setup quickstart demo data test test-oldest lint format probability-model arithmetic-model mathematics-model \
+	general-model word-base word-model article tables bench dashboard sync
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z%-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -67,6 +67,10 @@ probability-model: $(READY) data/probability-varied/manifest.json ## Train the b
 arithmetic-model: $(READY) data/arithmetic/manifest.json ## The same for the bundled arithmetic model
 	$(CALC) fit --config arithmetic --run_dir runs/arithmetic --ckpt_path last
 	$(CALC) export runs/arithmetic models/arithmetic
+
+mathematics-model: $(READY) data/mathematics/manifest.json ## The same for the bundled mathematics model
+	$(CALC) fit --config mathematics --run_dir runs/mathematics --ckpt_path last
+	$(CALC) export runs/mathematics models/mathematics
 
 data/school-first/manifest.json: | $(READY)
 	$(BIN)/python -m data_gen school --written $(FIRST_WRITTEN) --train 2500 --out data/school-first

@@ -7,7 +7,7 @@ SETS = {
         "all 56 modules of the Mathematics Dataset, with symbolic calls as steps",
         Mathematics(),
         {
-            "train": 10_000 * len(MODULES),
+            "train": 4000 * len(MODULES),
             "validation": 50 * len(MODULES),
             "interpolation": 100 * len(MODULES),
         },

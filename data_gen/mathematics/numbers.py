@@ -119,7 +119,8 @@ def _with_denominator(d: Draft, denominator: int) -> Value:
 
 def _is_factor(d: Draft) -> None:
     small, rest = _small_and_rest(d)
-    factor = d.natural(small, 2)
+    # Only 2 has the wording "even", which must not be rare.
+    factor = 2 if d.coin(0.1) else d.natural(small, 2)
     remainder = 0 if d.coin() else d.between(1, factor - 1)
     [n] = operands(d, [factor * d.natural(rest, 1) + remainder], d.extra, inline=True)
     d.say(_FACTOR + _EVEN * (factor == 2), not remainder, factor=factor, n=n)

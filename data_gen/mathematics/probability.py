@@ -13,8 +13,8 @@ def _wordings(call: str, event: str) -> list[Wording]:
     asked = f"prob of {event} [{{wanted}}]"
     return wordings(
         **{
-            call: (f"What is {asked} when {{n}} {_PICKED}?", f"Calculate {asked} when {{n}} {_PICKED}."),
-            f"{call}from": (f"{{N}} {_PICKED}. What is {asked}?", f"{{N}} {_PICKED}. Give {asked}."),
+            call: (f"What is {asked} when [{{n}}] {_PICKED}?", f"Calculate {asked} when [{{n}}] {_PICKED}."),
+            f"{call}from": (f"[{{N}}] {_PICKED}. What is {asked}?", f"[{{N}}] {_PICKED}. Give {asked}."),
         }
     )
 

@@ -18,6 +18,7 @@ FORMATS: Registry[type[SolutionFormat]] = Registry(
         "equations": "lightning_calc.formats.equations.spelled:Equations",
         "prose": "lightning_calc.formats.prose:Prose",
         "steps": "lightning_calc.formats.steps:Steps",
+        "spans": "lightning_calc.formats.spans.format:Spans",
     },
 )
 

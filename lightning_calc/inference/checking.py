@@ -37,7 +37,7 @@ def sizes_within(description: Mapping[str, Any], weights: Mapping[str, Tensor]) 
     if name == "language_model" and options.get("rank", 0) > longest:
         raise InputError(_MISFIT)
     # Another backbone may have weights that it does not store. Layers also make some that they then replace.
-    room = 3 * stored if name == DEFAULT_BACKBONE else math.inf
+    room = 3 * stored if name in (DEFAULT_BACKBONE, "span_pointer") else math.inf
 
     def count(module: nn.Module, key: str, parameter: Tensor) -> None:
         nonlocal room

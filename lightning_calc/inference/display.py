@@ -39,7 +39,11 @@ def _marked(line: str, result: str) -> str:
 
 
 def with_decimals(answer: str) -> str:
+    """An expression stays as it is, since the 2/5 of x**2/5 is no fraction."""
+
     def both(fraction: re.Match[str]) -> str:
         return f"{fraction[0]} ({Context(prec=6).divide(int(fraction[1]), int(fraction[2])):f})"
 
+    if re.search("[a-z]", answer.replace(" or ", " ")):
+        return answer
     return re.sub(r"(-?\d+)/(\d+)", both, answer)

@@ -45,6 +45,8 @@ class Backbone(nn.Module, ABC):
     units: ClassVar[str | None] = None
     # Set by a network that is so large that a search should hold no more rows at once.
     max_rows: ClassVar[int | None] = None
+    # `create` is given up to so many training problems.
+    sample_size: ClassVar[int] = 20_000
     directions: tuple[Direction, ...] = ("l2r",)
 
     def __init__(self, tokenizer: Tokenizer) -> None:

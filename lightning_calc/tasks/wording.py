@@ -9,7 +9,7 @@ from lightning_calc.tasks import Task
 from lightning_calc.text.problem import normalize
 from lightning_calc.text.tokenizer import Tokenizer, split_words
 
-_INVISIBLE_OPERATORS = "\u2061\u2062\u2063\u2064"
+INVISIBLE_OPERATORS = "\u2061\u2062\u2063\u2064"
 
 
 class Reading:
@@ -64,7 +64,7 @@ class NarrowTask(Task, ABC):
 def _loses_meaning(character: str) -> bool:
     """The narrow models were never shown a power, an index or a fraction."""
     raised = unicodedata.decomposition(character).startswith(("<super>", "<sub>"))
-    return raised or unicodedata.category(character) in ("No", "Nl") or character in _INVISIBLE_OPERATORS
+    return raised or unicodedata.category(character) in ("No", "Nl") or character in INVISIBLE_OPERATORS
 
 
 def stray_word(text: str, harmless: frozenset[str]) -> str | None:

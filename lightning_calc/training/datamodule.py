@@ -15,6 +15,7 @@ from lightning_calc.data.tables import Row, data_set_rows
 from lightning_calc.errors import InputError
 from lightning_calc.formats import SolutionFormat, default_formats
 from lightning_calc.inference.description import task_of_scope
+from lightning_calc.model.backbone import Backbone
 from lightning_calc.model.batch import Batch
 from lightning_calc.text.problem import Problem
 from lightning_calc.training.fingerprint import fingerprint
@@ -30,7 +31,6 @@ from lightning_calc.training.loaders import (
 )
 from lightning_calc.training.processes import say
 from lightning_calc.training.sources import (
-    VOCABULARY_SAMPLE,
     open_splits,
     read_test_files,
     split_entries,
@@ -168,8 +168,8 @@ class ProblemData(pl.LightningDataModule):
         stated = self.manifest.get("scope")
         return task_of_scope(stated) if stated else None
 
-    def vocabulary_sample(self) -> list[Problem]:
-        return self._train.take(range(min(len(self._train), VOCABULARY_SAMPLE)))
+    def vocabulary_sample(self, size: int = Backbone.sample_size) -> list[Problem]:
+        return self._train.take(range(min(len(self._train), size)))
 
     def state_dict(self) -> dict[str, Any]:
         return {"fingerprint": self.fingerprint}

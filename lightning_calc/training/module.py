@@ -22,7 +22,7 @@ from lightning_calc.inference import storage
 from lightning_calc.inference.description import describe, network_weights
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.inference.solver import Solution, Solver
-from lightning_calc.model import DEFAULT_BACKBONE
+from lightning_calc.model import BACKBONES, DEFAULT_BACKBONE
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.backbone import Backbone
 from lightning_calc.model.batch import Batch
@@ -163,10 +163,11 @@ class CalcModule(pl.LightningModule):
     def setup(self, stage: str) -> None:
         if stage != "fit" or hasattr(self, "reasoner"):
             return
+        size = BACKBONES.resolve(self.backbone)[0].sample_size
         if data := self.data:
-            format, problems = data.format, data.vocabulary_sample()
+            format, problems = data.format, data.vocabulary_sample(size)
         else:
-            format, problems = sample_of(self.trainer, self.formats())
+            format, problems = sample_of(self.trainer, self.formats(), size)
         self.reasoner = building.new_reasoner(self, format, problems, data.fold if data else None)
         self.network = self.reasoner.network
 

@@ -14,7 +14,7 @@ from lightning_calc.errors import InputError
 from lightning_calc.formats import SolutionFormat
 from lightning_calc.model.batch import Batch
 from lightning_calc.text.problem import Problem
-from lightning_calc.training.sources import VOCABULARY_SAMPLE, training_format
+from lightning_calc.training.sources import training_format
 
 # This is the way that `default_collate` documents for teaching it a new type.
 default_collate_fn_map[Problem] = lambda problems, collate_fn_map: Batch(problems)
@@ -35,12 +35,12 @@ def as_problems(batch: Any, formats: Sequence[SolutionFormat]) -> list[Problem]:
     ]
 
 
-def sample_of(trainer: pl.Trainer, formats: Sequence[SolutionFormat]) -> tuple[SolutionFormat, list[Problem]]:
-    """The training loader's format, and its first problems with their targets."""
+def sample_of(
+    trainer: pl.Trainer, formats: Sequence[SolutionFormat], size: int
+) -> tuple[SolutionFormat, list[Problem]]:
+    """The training loader's format, and its first `size` problems with their targets."""
     loader: Any = trainer.fit_loop._data_source.dataloader()  # `trainer.train_dataloader` is not set yet
-    problems = list(
-        islice(chain.from_iterable(as_problems(batch, formats) for batch in loader), VOCABULARY_SAMPLE)
-    )
+    problems = list(islice(chain.from_iterable(as_problems(batch, formats) for batch in loader), size))
     format = training_format(formats, problems)
     if not (learnable := format.targets(problems)):
         raise InputError("no training problem has sound steps or equations")

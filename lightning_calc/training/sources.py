@@ -15,8 +15,8 @@ from lightning_calc.formats import SolutionFormat, choose_format
 from lightning_calc.text.problem import Problem
 from lightning_calc.training.processes import say
 
-VOCABULARY_SAMPLE = 20_000  # training problems from which a vocabulary is made
 _SHOWN = 3  # rows with a fault
+_RELEASE_TRAINING = ("train-easy", "train-medium", "train-hard")
 
 
 def open_splits(
@@ -51,7 +51,7 @@ def read_test_files(
     """Every row of each table or DeepMind file. A folder stands for the DeepMind files under it."""
     sets: dict[str, list[Problem]] = {}
     for path in (Path(name).expanduser().absolute() for name in names):
-        for file in sorted(path.rglob("*.txt")) or [path]:
+        for file in _text_files(path) or [path]:
             name = f"{file.parent.name}/{file.stem}" if file.suffix == ".txt" else file.stem
             if name in sets:
                 raise InputError(f"{file}: another test file is also called {name}")
@@ -62,6 +62,12 @@ def read_test_files(
             _warn([entry for entry in entries if entry.fault not in (None, NO_SOLUTION)], len(entries), file)
             sets[name] = [entry.problem for entry in entries]
     return sets
+
+
+def _text_files(folder: Path) -> list[Path]:
+    """DeepMind's release also holds 112 million training questions, which are read only if they are named."""
+    found = sorted(folder.rglob("*.txt"))
+    return [file for file in found if file.parent == folder or file.parent.name not in _RELEASE_TRAINING]
 
 
 def _warn(faulty: list[Entry], total: int, path: object) -> None:

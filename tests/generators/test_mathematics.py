@@ -131,6 +131,7 @@ def all_wordings(value):
 def patterns(area):
     """The generator's wordings turned round. They stand in for the network, here and nowhere else."""
     fields = {"gap": r" of a | |(?<=\d)(?=[a-z])", "old": r"\w+", "s": "s?", "sign": "[-+]"}
+    fields["N"] = r"\w+"
     fields |= dict.fromkeys("epq", r"(?:sqrt|(?![a-zA-Z]*[g-zG-Z][a-z]|and|Add).)+?")  # a to f may be digits
 
     def pattern(sentence):

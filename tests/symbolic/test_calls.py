@@ -39,6 +39,7 @@ VALUES = {
     "coefficient((x+2)^3, x^2)": "6",
     "coefficient(x^2+4x, (x+2)^2*a+b, b)": "-4",
     "next(1, 4, 9, 16)": "25",
+    "next(8, -12, 18)": "-27",
     "term(n, 1, 3, 6, 10)": "n**2/2 + n/2",
     "let(x = 2); let(f(x) = x^2+1); f(x+1) + #1": "12",
     "let(f(x, y) = x-y); f(y, x)": "-x + y",
@@ -85,8 +86,10 @@ VALUES = {
     "after(1, 11:59 PM)": "12:00 AM",
     "before(1, 12:00 PM)": "11:59 AM",
     "between(11:00 PM, 1:00 AM)": "120",
-    "pick(1 a, 1 b and 1 c, {a: 2, b: 1, c: 1})": "1/2",
-    "sequencefrom(aab, az)": "0",
+    "pick(1 a, 1 b and 1 c, three, {a: 2, b: 1, c: 1})": "1/2",
+    "sequencefrom(2, aab, az)": "0",
+    "nearest(1250, hundred)": "1300",
+    "convert(2, Liters, mL)": "2000",
 }
 
 ERRORS = [
@@ -113,13 +116,15 @@ ERRORS = [
     ("convert(1, mile, km)", "domain", "'mile'"),
     ("after(5, 13:00 PM)", "domain", "a time such as"),
     ("biggest(third, 1, 2)", "domain", "at most 2"),
-    ("pick(3 a, aa)", "domain", "than the bag holds"),
+    ("pick(3 a, 3, aa)", "domain", "than the bag holds"),
+    ("pickfrom(Three, aabb, 1 a)", "domain", "as many draws as wanted letters"),
+    ("convert(2, Mg, g)", "domain", "a metric unit"),
     ("coefficient(1/x, x)", "domain", "polynomial"),
     ("simplify(sqrt(-x), x)", "domain", "not real"),
     ("coefficient(x^2, a*x+b, a)", "no_solution", "form"),
     ("expand(1/((x+1)^2-x^2-2x-1))", "division_by_zero", "zero"),
     ("nearest(1, 0)", "division_by_zero", "zero"),
-    ("next(1, 2, 4, 8, 16)", "unsolved", "no polynomial"),
+    ("next(1, 1, 2, 3, 5, 8)", "unsolved", "no polynomial"),
     ("diff(abs(x))", "unsolved", "a variable may stand only"),
     ("expand((x+10^600)^2)", "too_large", "digits"),
 ]

@@ -32,6 +32,10 @@ class KeyValueCache:
         self.past = keys.new_empty(rows, len(self.layers), 2 * keys.size(1), capacity, keys.size(3))
 
     def step(self, ids: Tensor) -> Tensor:
+        return self.network.logits(self.direction, self.advance(ids), self.memory)
+
+    def advance(self, ids: Tensor) -> Tensor:
+        """The decoder's output [rows, width] for each row's newest token."""
         network, memory, time = self.network, self.memory, self.time
         x = network.inputs(self.direction, ids[:, None], memory, self.positions[time : time + 1]).flatten(1)
         if self.offsets is not None:
@@ -40,7 +44,7 @@ class KeyValueCache:
         self.time += 1
         for layer, past, context in zip(self.layers, self._filled().unbind(1), self.contexts, strict=True):
             x = layer(x, rotation, past, context)
-        return network.logits(self.direction, self.norm(x), memory)
+        return self.norm(x)
 
     def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
         filled = self._filled()

@@ -37,14 +37,16 @@ class Memory:
     tokens: Tensor  # [B, S, width]: the encoder's input
     values: Tensor | None = None  # [B, S, numbers]: what a pointer writes when it points at a token
     record: list[Tensor] | None = None  # if given, it receives each layer's attention weights
+    sentences: Tensor | None = None  # [B, S]: the index of each token's sentence, for a network that needs it
 
     def __post_init__(self) -> None:
         if self.values is not None:  # [B, 1, S], true at padding and at tokens that stand for no number
             self.unpointable = ~(self.mask[:, 0] & (self.values.detach().amax(-1) > 0)[:, None])
 
     def select(self, questions: Tensor) -> "Memory":
-        values = None if self.values is None else self.values[questions]
-        return Memory(self.states[questions], self.mask[questions], self.tokens[questions], values)
+        values, sentences = (None if t is None else t[questions] for t in (self.values, self.sentences))
+        states, mask, tokens = self.states[questions], self.mask[questions], self.tokens[questions]
+        return Memory(states, mask, tokens, values, sentences=sentences)
 
 
 class Encoder(nn.Module):

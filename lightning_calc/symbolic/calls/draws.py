@@ -35,8 +35,10 @@ def _bag(bag: Argument) -> Counter[str]:
     return _letters(bag)
 
 
-def _probability(ways: str, bag: Counter[str], wanted: Counter[str]) -> Number:
+def _probability(ways: str, drawn: Argument, bag: Counter[str], wanted: Counter[str]) -> Number:
     """`ways` names the function that counts draws: P if their order matters, and C if not."""
+    if drawn.number != wanted.total():
+        raise drawn.fault(f"as many draws as wanted letters, which are {wanted.total()}")
     if wanted.total() > bag.total():
         raise CalculatorError("domain", "more letters are drawn than the bag holds")
     good: Number = 1
@@ -45,23 +47,24 @@ def _probability(ways: str, bag: Counter[str], wanted: Counter[str]) -> Number:
     return apply("/", good, call(ways, [bag.total(), wanted.total()]))
 
 
-def _pickfrom(bag: Argument, first: Argument, *rest: Argument) -> Number:
+def _pickfrom(drawn: Argument, bag: Argument, first: Argument, *rest: Argument) -> Number:
     lists = (_counts(each, re.split(r"\s+and\s+", each.text), _COUNTED, "2 a") for each in (first, *rest))
-    return _probability("C", _bag(bag), sum(lists, Counter()))
+    return _probability("C", drawn, _bag(bag), sum(lists, Counter()))
 
 
-def _pick(first: Argument, second: Argument, *rest: Argument) -> Number:
-    arguments = [first, second, *rest]
-    return _pickfrom(arguments[-1], *arguments[:-1])
+def _pick(first: Argument, second: Argument, third: Argument, *rest: Argument) -> Number:
+    arguments = [first, second, third, *rest]
+    *wanted, drawn, bag = arguments
+    return _pickfrom(drawn, bag, *wanted)
 
 
-def _sequencefrom(bag: Argument, letters: Argument) -> Number:
-    return _probability("P", _bag(bag), _letters(letters))
+def _sequencefrom(drawn: Argument, bag: Argument, letters: Argument) -> Number:
+    return _probability("P", drawn, _bag(bag), _letters(letters))
 
 
 CALLS: Calls = {
     "pick": _pick,
     "pickfrom": _pickfrom,
-    "sequence": lambda letters, bag: _sequencefrom(bag, letters),
+    "sequence": lambda letters, drawn, bag: _sequencefrom(drawn, bag, letters),
     "sequencefrom": _sequencefrom,
 }

@@ -59,12 +59,19 @@ _UNITS = {
     spelling: (dimension, size)
     for dimension, units in enumerate(DIMENSIONS)
     for unit, size in units.items()
-    for spelling in (unit, plural(unit), SYMBOLS.get(unit, unit))
+    for name in (unit, unit.replace("meter", "metre").replace("litre", "liter"))
+    for spelling in (name, plural(name), SYMBOLS.get(unit, unit))
+}
+# Every spelling of each dimension's units, by the dimension's first unit.
+UNIT_CLASSES = {
+    next(iter(units)): frozenset(spelling for spelling, (own, _) in _UNITS.items() if own == dimension)
+    for dimension, units in enumerate(DIMENSIONS)
 }
 
 
 def _unit(argument: Argument) -> tuple[int, Fraction]:
-    if found := _UNITS.get(argument.text.replace("metre", "meter").replace("liter", "litre")):
+    text = argument.text  # Case matters only in a symbol: Mg is not mg, but mL is ml.
+    if found := _UNITS.get(text.lower() if len(text) > 2 else text.replace("L", "l")):
         return found
     raise argument.fault("a metric unit or a unit of time")
 

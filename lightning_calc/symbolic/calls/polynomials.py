@@ -1,4 +1,4 @@
-"""Rewrites expressions, differentiates them, and continues polynomial sequences."""
+"""Rewrites expressions, differentiates them, and continues sequences."""
 
 import math
 from collections.abc import Sequence
@@ -54,6 +54,10 @@ def _diff(value: Argument, variable: Argument | None = None, order: Argument | N
 
 
 def _next(*terms: Argument) -> Number:
+    """Three terms with one ratio are geometric. Unless that ratio is 1, they follow no polynomial."""
+    values = [term.number for term in terms]
+    if len(values) > 2 and all(values) and len({after / before for before, after in pairwise(values)}) == 1:
+        return bounded(values[-1] ** 2 / values[-2])
     steps = enumerate(_differences(terms))
     return bounded(sum(difference * math.comb(len(terms), k) for k, difference in steps))
 

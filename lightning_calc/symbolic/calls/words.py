@@ -25,6 +25,19 @@ MISSPELLINGS = {"fourteeen": "fourteen", "fourty": "forty", "twelth": "twelfth",
 _PARTS = {word: n for n, word in enumerate(ORDINALS) if n > 2} | {"half": 2, "halve": 2, "quarter": 4}
 
 
+def _spellings(*words: str) -> frozenset[str]:
+    return frozenset([*words, *(wrong for wrong, right in MISSPELLINGS.items() if right in words)])
+
+
+# The words that these functions read, for a tokenizer that need not tell those of a class apart.
+WORD_CLASSES = {
+    "count": _spellings(*_COUNTS, *_SCALES),
+    "ordinal": _spellings(*ORDINALS),
+    "part": _spellings("half", "quarter", *(f"{word}s" for word in _PARTS)),
+    "place": _spellings(*(f"{word}s" for word in _PLACES)),
+}
+
+
 def words_for(n: int) -> list[str]:
     if n < 20:
         return [_SMALL[n]]
@@ -36,10 +49,12 @@ def words_for(n: int) -> list[str]:
 
 def number_in_words(text: str) -> Fraction | None:
     """Such as `one hundred thousand` or `twenty-eight fifths`."""
-    words = [word for word in _words(text) if word != "and"]
+    words = [word for word in _words(text) if word != "and"] or [""]
     part = _PARTS.get(words[-1].removesuffix("s"), 1) if len(words) > 1 else 1
     if part > 1:
         words.pop()
+    if words[0] in _SCALES:  # as in "the nearest hundred"
+        words.insert(0, "one")
     total = group = 0
     for word in words:
         if word in _COUNTS:

@@ -1,0 +1,1 @@
+"""Calls whose arguments are spans of the question, which a model writes by pointing."""
