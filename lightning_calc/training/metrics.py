@@ -9,7 +9,7 @@ from typing import Any, get_args
 
 import torch
 from torch import Tensor
-from torchmetrics import MeanMetric, Metric
+from torchmetrics import Metric, SumMetric
 
 from lightning_calc.decoding.ranking import Ranking
 from lightning_calc.formats import SolutionFormat
@@ -104,7 +104,9 @@ class Evaluation:
     def __init__(
         self, stage: str, sets: Sequence[str], directions: Sequence[Direction], device: torch.device
     ) -> None:
-        self.stage, self.loss = stage, MeanMetric(nan_strategy="disable").to(device)
+        # `MeanMetric` ignores its weights when it is told to let NaN through.
+        self.loss, self.count = (SumMetric(nan_strategy="disable").to(device) for _ in range(2))
+        self.stage = stage
         self.scores = {
             prefix: Scores(directions).to(device) for prefix in (stage, *(f"{stage}/{s}" for s in sets))
         }
@@ -117,11 +119,12 @@ class Evaluation:
         return predictions
 
     def add_loss(self, loss: Tensor | float, problems: int) -> None:
-        self.loss.update(float(loss), problems)
+        self.loss.update(float(loss) * problems)
+        self.count.update(problems)
 
     def compute(self) -> dict[str, float]:
         values = {
             f"{prefix}/{name}": v for prefix, own in self.scores.items() for name, v in own.compute().items()
         }
-        loss = self.loss.compute().item()
+        loss = (self.loss.compute() / self.count.compute()).item()
         return values | ({} if math.isnan(loss) else {f"{self.stage}/loss": loss})

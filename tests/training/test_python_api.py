@@ -20,6 +20,7 @@ from pytorch_lightning.tuner import Tuner
 from torch.utils.data import DataLoader
 
 from lightning_calc import Batch, CalcModule, InputError, Problem, ProblemData, Solver, Step
+from lightning_calc.training.metrics import Evaluation
 
 PROBLEMS = [
     Problem(f"Add {a} and {b}.", str(a + b), [Step(f"{a}+{b}", str(a + b))])
@@ -49,6 +50,13 @@ def seen(batches):
     return LambdaCallback(
         on_train_batch_start=lambda t, m, batch, i: batches.append([p.question for p in batch])
     )
+
+
+def test_the_validation_loss_is_the_mean_over_the_problems():
+    evaluation = Evaluation("val", [], ["l2r"], torch.device("cpu"))
+    evaluation.add_loss(1.0, 3)
+    evaluation.add_loss(5.0, 1)
+    assert evaluation.compute()["val/loss"] == 2
 
 
 def test_fit_save_load_and_solve():
