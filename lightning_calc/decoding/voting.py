@@ -1,4 +1,4 @@
-"""A ranker under which solutions that give the same answer pool their probability."""
+"""Rankers under which solutions that give the same answer pool their probability."""
 
 import math
 from collections import defaultdict
@@ -7,15 +7,30 @@ from collections.abc import Sequence
 from lightning_calc.decoding.ranking import Candidate, Ranker
 from lightning_calc.symbolic.answers import parse_answer
 
+_UNFOUND = 0.05  # stands for the answers that the search did not reach
+
 
 class AnswerVote(Ranker):
     def choose(self, question: str, candidates: Sequence[Candidate]) -> Candidate:
+        support = self._support(candidates)
+        return max(candidates, key=lambda c: (support.get(c.values, -1.0), c.score))
+
+    def _support(self, candidates: Sequence[Candidate]) -> dict[object, float]:
         support: dict[object, float] = defaultdict(float)
         for candidate in candidates:
             if candidate.answer is not None:
                 penalty = self.decoding.plausibility * _oddness(candidate.answer)
                 support[candidate.values] += math.exp(candidate.score - penalty)
-        return max(candidates, key=lambda c: (support.get(c.values, -1.0), c.score))
+        return support
+
+
+class ShareVote(AnswerVote):
+    """For a language model, which spreads even a right answer's probability over many spellings."""
+
+    def confidence(self, winner: Candidate, candidates: Sequence[Candidate]) -> float:
+        """The winning answer's share of the vote."""
+        support = self._support(candidates)
+        return support.get(winner.values, 0.0) / (sum(support.values()) + _UNFOUND)
 
 
 def _oddness(answer: str) -> float:

@@ -1,4 +1,5 @@
 import json
+import math
 import shutil
 from pathlib import Path
 from random import Random
@@ -165,6 +166,16 @@ def test_vote_by_answer_adds_up_equal_answers():
     assert ranking(candidates, "answer").best().answer == "1; 2"
     assert ranking(candidates[:3], "answer").best().answer == "-7/3"
     assert ranking(candidates[:3], "answer", plausibility=1).best().answer == "1; 2"
+
+
+def test_the_share_of_the_vote_ignores_unsolvable_lines_and_falls_with_a_rival():
+    def confidence(*chances):
+        candidates = [Candidate([], answer, "ok", math.log(chance), "l2r") for answer, chance in chances]
+        return ranking(candidates, "share").confidence
+
+    assert confidence((None, 0.6), ("3", 0.1), ("3", 0.1)) == pytest.approx(0.8)
+    assert confidence(("4", 0.15), ("3", 0.1), ("3", 0.1)) == pytest.approx(0.5)
+    assert confidence((None, 0.6)) == 0
 
 
 def glove_file(size):
