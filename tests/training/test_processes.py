@@ -14,7 +14,7 @@ from spy import fake_scontrol
 from tiny_models import save_language_model
 
 from lightning_calc.inference import storage
-from lightning_calc.training import processes
+from lightning_calc.training import processes, recipes
 
 # Cross-entropy takes 6 steps, which are one epoch, and REINFORCE the other 4.
 OPTIONS = (
@@ -127,18 +127,53 @@ def test_odd_test_sets_score_as_in_one_process_and_only_rank_0_writes(unbroken):
     assert json.loads((together / "results.json").read_text())["test/accuracy"] > 0
 
 
-def test_a_language_model_tunes_in_two_processes():
+def language_model_fit(rank):
+    """Every step takes all 32 training problems, of equal length, however many processes share them."""
     pytest.importorskip("peft")
-    rows = [{"question": f"Add {n} and 2.", "answer": n + 2, "equations": f"x={n}+2"} for n in range(40)]
+    rows = [{"question": f"Add {n} and 2.", "answer": n + 2, "equations": f"x={n}+2"} for n in range(50, 86)]
+    splits = ["train"] * 32 + ["validation"] * 3 + ["test"]
+    rows = [row | {"split": split} for row, split in zip(rows, splits, strict=True)]
     Path("problems.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
-    backbone = {"name": "language_model", "base": str(save_language_model("llama", Path("base").absolute()))}
-    arguments = ["fit", "--config=own-lm", f"--model.backbone={json.dumps(backbone)}", "--run_dir=run"]
-    arguments += ["--trainer.devices=2", "--model.decoding.max_tokens=10", spy(out="."), *QUIET]
-    assert launch((".", ["-m", "lightning_calc", *arguments], {})) == [0]
+    backbone = {"base": str(save_language_model("llama", Path("base").absolute())), "rank": rank}
+    model = [f"--model.backbone={json.dumps({'name': 'language_model'} | backbone)}"]
+    model += ["--model.decoding.max_tokens=10", "--model.optimization.schedule=constant"]
+    model += ["--model.optimization.warmup_steps=0", "--model.optimization.pretrained_lr=0.001"]
+    arguments = ["fit", "--config=own-lm", *model, "--trainer.max_epochs=4", "--trainer.precision=32"]
+    arguments += QUIET
+    assert run(*arguments, "--data.batch_size=32", "--run_dir=one") == 0
+    return [
+        "-m",
+        "lightning_calc",
+        *arguments,
+        "--data.batch_size=16",
+        "--trainer.devices=2",
+        "--run_dir=two",
+    ]
+
+
+def assert_equal_scores():
+    one, two = ([row for row in metric_rows(Path(name)) if "val/loss" in row] for name in ("one", "two"))
+    assert one[-1]["val/loss"] < one[0]["val/loss"] - 0.01
+    for key in ("val/loss", "val/accuracy"):
+        assert [row[key] for row in two] == pytest.approx([row[key] for row in one], rel=1e-4)
+
+
+def test_two_processes_tune_a_language_model_to_the_scores_of_one():
+    assert launch((".", [*language_model_fit(rank=4), spy(out=".")], {})) == [0]
     first, second = (set(torch.load(f"rank{rank}.pt")["questions"]) for rank in (0, 1))
-    assert first and second and not first & second
-    assert same_weights("rank0.pt", "rank1.pt") and same_weights("rank0.pt", "run/checkpoints/last.ckpt")
-    assert all(tensor.any() for name, tensor in weights("rank0.pt").items() if "lora_B" in name)
+    assert len(first) == len(second) and first != second
+    assert same_weights("rank0.pt", "rank1.pt") and same_weights("rank0.pt", "two/checkpoints/last.ckpt")
+    assert_equal_scores()
+
+
+def test_a_sharded_fit_resumes_to_the_scores_of_one_process_and_opens_whole():
+    strategy = recipes.read(recipes.find("gpu/sharded-lm"))["trainer"]["strategy"]
+    arguments = [*language_model_fit(rank=0), f"--trainer.strategy={json.dumps(strategy)}"]
+    for epochs in (2, 4):
+        assert launch((".", [*arguments, "--ckpt_path=last", f"--trainer.max_epochs={epochs}"], {})) == [0]
+    assert_equal_scores()
+    one, two = (storage.load(f"{name}/checkpoints/last.ckpt").network.state_dict() for name in ("one", "two"))
+    torch.testing.assert_close(two, one, rtol=0, atol=1e-3)
 
 
 def test_crossval_refuses_several_devices(capsys):
