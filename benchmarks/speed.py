@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import shutil
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -118,13 +119,28 @@ def _start(scratch: Path) -> Rows:
 def _general(scratch: Path) -> Rows:
     own = [*python_in(CHECKOUT), "-m", "contenders.general"]
     command(*own, "save", scratch)
-    names = {"generate": "`generate`", "ct2": "CTranslate2 int8"}
-    for what, count, together, peers in ("one at a time", 5, False, names), ("batch 48", 48, True, ["ct2"]):
-        settings = {"folder": str(scratch), "count": count, "together": together}
-        ours, *others = compare(*(Contender(f"general.{who}", settings) for who in ("ours", *peers)))
-        yield _row(f"`general`, greedy, {what}", ours, *zip(map(names.get, peers), others, strict=True))
+    engines = {"general.ct2": "CTranslate2 int8"}
+    if shutil.which("llama-server"):
+        engines["llama_cpp.general"] = "llama.cpp Q8_0"
+    else:
+        print("llama-server is not on the PATH, so llama.cpp is left out", file=sys.stderr)
+    for what, count, peers in (
+        ("one at a time", 5, {"general.generate": "`generate`", **engines}),
+        ("256 at once", 256, engines),
+    ):
+        settings = {"folder": str(scratch), "count": count, "together": count > 5}
+        contenders = (Contender(name, settings) for name in ("general.ours", *peers))
+        ours, *others = compare(*contenders, least=1 if settings["together"] else 5)
+        yield _row(f"`general`, a question, greedy, {what}", ours, *zip(peers.values(), others, strict=True))
     ours, peer = commands([*_CALC, "solve", "--beam=1", *school_questions(1)], [*own, "script", scratch])
     yield _row("`general`, greedy, cold", ours, ("transformers and peft", peer))
+
+
+def _lora(scratch: Path) -> Rows:
+    ours, peer = compare(Contender("lora.ours"), Contender("lora.trl"), least=3)
+    flops, peak = ours.notes["flops"] / ours.seconds, ours.notes["peak"]
+    what = f"A LoRA training example ({flops / peak:.0%} of {peak / 1e9:.0f} GFLOP/s)"
+    yield _row(what, ours, ("TRL's `SFTTrainer`", peer))
 
 
 def _learning(scratch: Path) -> Rows:
@@ -170,6 +186,7 @@ _PARTS: dict[str, Callable[[Path], Rows]] = {
     "step": _step,
     "start": _start,
     "general": _general,
+    "lora": _lora,
     "learning": _learning,
     "growth": _growth,
 }

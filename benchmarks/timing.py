@@ -69,8 +69,8 @@ def commands(*lines: Sequence[object]) -> list[Measured]:
     return [sorted(runs, key=lambda run: run.seconds)[len(runs) // 2] for runs in zip(*turns, strict=True)]
 
 
-def compare(*contenders: Contender, seconds: float = 10.0) -> list[Measured]:
-    """Of each, the median time for an item, over turns that take at least `seconds` in all."""
+def compare(*contenders: Contender, seconds: float = 10.0, least: int = _LEAST_TURNS) -> list[Measured]:
+    """Of each, the median time for an item, over at `least` so many turns, which take at least `seconds`."""
     children, notes = [], []
     for each in contenders:
         script = each.checkout / "benchmarks" / "timing.py"
@@ -78,7 +78,7 @@ def compare(*contenders: Contender, seconds: float = 10.0) -> list[Measured]:
         children.append(_Child(line, talks=True))
         notes.append(children[-1].ask())
     turns, start = [], time.perf_counter()
-    while len(turns) < _LEAST_TURNS or time.perf_counter() - start < seconds:
+    while len(turns) < least or time.perf_counter() - start < seconds:
         turns.append([child.ask() for child in children])
     times = map(median, zip(*turns, strict=True))
     return list(map(Measured, times, [child.finish() for child in children], notes))

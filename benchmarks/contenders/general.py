@@ -13,7 +13,7 @@ from timing import CHECKOUT, Work
 from contenders import THREADS
 
 _GROUP = 48  # questions of similar length in a batch, as in our search
-_MAX_TOKENS = 80
+MAX_TOKENS = 80
 
 
 def questions(count: int) -> list[str]:
@@ -22,11 +22,12 @@ def questions(count: int) -> list[str]:
 
 
 def save(folder: Path) -> None:
-    """Writes `general` as a peft adapter, as a merged model, and for CTranslate2."""
+    """Writes `general` as a peft adapter, as a merged model, and for CTranslate2 and llama.cpp."""
     import ctranslate2
     import peft
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
+    from contenders import llama_cpp
     from lightning_calc.inference import storage
 
     description, weights = storage.read("general")
@@ -41,25 +42,27 @@ def save(folder: Path) -> None:
     ctranslate2.converters.TransformersConverter(str(folder / "merged")).convert(
         str(folder / "ct2"), quantization="int8"
     )
+    llama_cpp.save(folder)
 
 
-def _batches(count: int, together: bool) -> list[list[str]]:
+def batches_of(count: int, together: bool) -> list[list[str]]:
     ordered, size = sorted(questions(count), key=len), _GROUP if together else 1
     return [ordered[start : start + size] for start in range(0, count, size)]
 
 
-def _prompt(question: str) -> str:
+def prompt(question: str) -> str:
     return f"<|im_start|>{question}\n"
 
 
-def ours(folder: str, count: int, together: bool) -> Work:
+def ours(folder: str, count: int, together: bool, beam: int = 1) -> Work:
     import torch
 
     from lightning_calc import Solver
 
     torch.set_num_threads(THREADS)
-    solver, batches = Solver.load("general"), _batches(count, together)
-    return Work(lambda: [solver.solve(batch, beam=1) for batch in batches], count)
+    solver, batches = Solver.load("general"), batches_of(count, together)
+    asked = [questions(count)] if together else batches
+    return Work(lambda: [solver.solve(batch, beam=beam) for batch in asked], count)
 
 
 def generate(folder: str, count: int, together: bool) -> Work:
@@ -71,10 +74,10 @@ def generate(folder: str, count: int, together: bool) -> Work:
     model = AutoModelForCausalLM.from_pretrained(f"{folder}/merged", dtype="float32")
 
     def answer(batch: list[str]) -> None:
-        inputs = tokenizer(list(map(_prompt, batch)), padding=True, return_tensors="pt")
-        model.generate(**inputs, do_sample=False, max_new_tokens=_MAX_TOKENS)
+        inputs = tokenizer(list(map(prompt, batch)), padding=True, return_tensors="pt")
+        model.generate(**inputs, do_sample=False, max_new_tokens=MAX_TOKENS)
 
-    batches = _batches(count, together)
+    batches = batches_of(count, together)
     return Work(lambda: list(map(answer, batches)), count)
 
 
@@ -87,10 +90,10 @@ def ct2(folder: str, count: int, together: bool) -> Work:
     generator = ctranslate2.Generator(f"{folder}/ct2", compute_type="int8", intra_threads=THREADS)
 
     def answer(batch: list[str]) -> None:
-        prompts = [tokenizer.encode(_prompt(question)).tokens for question in batch]
-        generator.generate_batch(prompts, max_length=_MAX_TOKENS, include_prompt_in_result=False)
+        prompts = [tokenizer.encode(prompt(question)).tokens for question in batch]
+        generator.generate_batch(prompts, max_length=MAX_TOKENS, include_prompt_in_result=False)
 
-    batches = _batches(count, together)
+    batches = batches_of(count, together)
     return Work(lambda: list(map(answer, batches)), count)
 
 
@@ -101,8 +104,8 @@ def script(folder: Path) -> None:
 
     tokenizer = AutoTokenizer.from_pretrained(folder / "merged")
     model = AutoPeftModelForCausalLM.from_pretrained(folder / "adapter", local_files_only=True)
-    inputs = tokenizer(_prompt(questions(1)[0]), return_tensors="pt")
-    print(tokenizer.decode(model.generate(**inputs, do_sample=False, max_new_tokens=_MAX_TOKENS)[0]))
+    inputs = tokenizer(prompt(questions(1)[0]), return_tensors="pt")
+    print(tokenizer.decode(model.generate(**inputs, do_sample=False, max_new_tokens=MAX_TOKENS)[0]))
 
 
 if __name__ == "__main__":
