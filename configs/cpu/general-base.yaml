@@ -13,7 +13,8 @@ model:
   optimization:
     optimizer: muon
     lr: 0.002
-    schedule: constant # the second stage lets it fall
+    decay_share: 0.5
+    final_share: 0.35 # the second stage goes on from there
   decoding:
     max_tokens: 80
     plausibility: 1.0

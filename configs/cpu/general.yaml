@@ -7,9 +7,11 @@ data:
 model:
   init_from: runs/general-base
   optimization:
-    lr: 0.0017
-    schedule: linear
+    lr: 0.0007
     decay_share: 1.0
+    final_share: 0.0
     warmup_steps: 5
+  decoding:
+    vote: share
 trainer:
   devices: 1

@@ -24,9 +24,10 @@ class Optimization:
         betas: Adam's decay rates.
         weight_decay: Decoupled weight decay, on the linear layers only.
         warmup_steps: Steps of linear warm-up.
-        schedule: After warm-up the rate stays, falls as 1/sqrt(step), or falls linearly to zero.
+        schedule: After warm-up the rate stays, falls as 1/sqrt(step), or falls linearly.
         decay_share: With the linear schedule, the final share of training in which the rate falls.
         label_smoothing: The label smoothing of the cross-entropy.
+        final_share: With the linear schedule, the share of the peak rate to which it falls.
     """
 
     optimizer: Literal["adam", "muon"] = "adam"
@@ -38,6 +39,7 @@ class Optimization:
     schedule: Literal["constant", "inverse_sqrt", "linear"] = "constant"
     decay_share: float = 0.6
     label_smoothing: float = 0.0
+    final_share: float = 0.0
 
     def __post_init__(self) -> None:
         if self.lr <= 0 or min(self.pretrained_lr, self.weight_decay, self.warmup_steps) < 0:
@@ -45,8 +47,8 @@ class Optimization:
         object.__setattr__(self, "betas", tuple(self.betas))  # JSON gives a list
         if not 0 < self.decay_share <= 1:
             raise InputError("optimization: decay_share must be above 0 and at most 1")
-        if not all(0 <= value < 1 for value in (*self.betas, self.label_smoothing)):
-            raise InputError("optimization: betas and label_smoothing must be at least 0 and below 1")
+        if not all(0 <= value < 1 for value in (*self.betas, self.label_smoothing, self.final_share)):
+            raise InputError("optimization: betas, label_smoothing and final_share must be from 0 to below 1")
 
     def build(self, network: Backbone) -> torch.optim.Optimizer:
         """Each group's rate is its `scale` times that of the schedule."""
@@ -71,7 +73,8 @@ class Optimization:
         if self.schedule == "inverse_sqrt":
             factor = min(factor, (max(self.warmup_steps, 1) / (step + 1)) ** 0.5)
         elif self.schedule == "linear":
-            factor = min(factor, (1 - step / max(total_steps, 1)) / self.decay_share)
+            left = (1 - step / max(total_steps, 1)) / self.decay_share
+            factor = min(factor, self.final_share + (1 - self.final_share) * left)
         return self.lr * max(factor, 0.0)
 
 
