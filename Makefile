@@ -10,7 +10,7 @@ OLDEST := .venv/oldest
 TEST_TOOLS := build|hatchling|hypothesis|playwright|pytest
 WORD_SETS := dolphin draw alg514 svamp stories
 FIRST_WRITTEN := algebra applications contrasts everyday formulas grades numbers phrases sentences stories textbook topics worksheets
-SECOND_WRITTEN :=
+SECOND_WRITTEN := course primary puzzles questions
 QUICKSTART := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
 .DEFAULT_GOAL := help
@@ -76,7 +76,7 @@ data/school-first/manifest.json: | $(READY)
 	$(BIN)/python -m data_gen school --written $(FIRST_WRITTEN) --train 2500 --out data/school-first
 
 data/school-second/manifest.json: | $(READY)
-	$(BIN)/python -m data_gen school --written $(SECOND_WRITTEN) --train 1000 --seed 1 --out data/school-second
+	$(BIN)/python -m data_gen school --written $(SECOND_WRITTEN) --train 600 --seed 1 --out data/school-second
 
 general-model: $(READY) data/school-first/manifest.json data/school-second/manifest.json ## The same for the bundled general model; downloads its base
 	$(CALC) fit --config general-base --run_dir runs/general-base --ckpt_path last

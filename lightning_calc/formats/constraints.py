@@ -9,6 +9,7 @@ import numpy as np
 
 from lightning_calc.symbolic.answers import decimal_or_fraction
 from lightning_calc.text.numbers import extract_numbers
+from lightning_calc.text.numbers.words import named_numbers
 from lightning_calc.text.targets import decode_results
 from lightning_calc.text.tokenizer import CALL, NEWLINE, SPECIALS, Tokenizer
 
@@ -34,7 +35,7 @@ _TAIL = re.compile(rf"(?:{_BEING_WRITTEN.pattern}|#)$")
 @lru_cache(maxsize=1024)
 def allowed_numerals(question: str) -> frozenset[str]:
     """The known constants, and the numerals that can spell one of the question's numbers."""
-    texts, rest = [], question
+    texts, rest = list(map(str, named_numbers(question))), question
     for number in extract_numbers(question):
         value, span = abs(number.value), question[number.start : number.end]
         rest = rest.replace(span, " ", 1) if "," in span else rest  # 386 is not a number of 4,386

@@ -193,3 +193,8 @@ def test_a_base_cannot_run_code(base):
     with pytest.raises(InputError, match="cannot load the language model"):
         LanguageModel("base")
     assert not Path("sprung").exists()
+
+
+def test_the_mask_allows_ordinals_and_names_of_bills():
+    question = "On the twenty-first day and the fifteenth, I had fives and fifties."
+    assert unexplained_numerals(question, "21+15+5+50+51") == ["51"]

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import pairwise
 
 from lightning_calc.text.numbers.context import MEASURE, Context, Reading
 
@@ -57,6 +58,18 @@ _NO_NOUN = (
 )
 _RANKED = r"[ -](?:grade|place|prize|class|floor|year|form|round|base|party|edition)(?:rs?|s|m[ae]n)?\b"
 _COINS = r"dimes?|nickels?|penn(?:y|ies)|coins?|cents|piggy|change|game|\d+ quarters"
+
+
+def named_numbers(text: str) -> list[int]:
+    """The numbers in words that state no amount: `the twenty-first term`, or `fives and twenties`."""
+    found = []
+    for before, word in pairwise(["", *re.findall("[a-z]+", text.lower())]):
+        if word in _ORDINALS:
+            tens = _COUNTS[before] if before in _TENS and word in _FIRSTS else 0
+            found.append(tens + _ORDINALS[word])
+        elif (single := re.sub("ies$", "y", word).removesuffix("s")) != word and single in _COUNTS:
+            found.append(_COUNTS[single])
+    return found
 
 
 def count(text: Context, start: int) -> Reading | None:
