@@ -1,6 +1,7 @@
 """LightningCLI's fit, validate, test and predict, with shipped recipes and a folder for each run."""
 
 import io
+import json
 import logging
 import signal
 import warnings
@@ -54,6 +55,7 @@ _NOISE = (
     "LightningCLI's args parameter is intended",
     "The number of training batches .* is smaller than the logging interval",
     "Be aware that when using `ckpt_path`, callbacks used to create the checkpoint",
+    "`training_step` returned `None`",  # as that of a combination does
 )
 
 
@@ -182,6 +184,8 @@ class _CLI(LightningCLI):
         config = self.config[str(self.subcommand)]
         if config.plugin:
             raise InputError("a plugin is named on the command line, by --plugin, and not in a config")
+        if "{fold}" in (backbone := json.dumps(config.model.backbone, default=str)):  # in a member's place
+            config.model.backbone = json.loads(backbone.replace("{fold}", str(config.data.fold)))
         config.ckpt_path = str(self.start.checkpoint) if self.start.checkpoint else None
         if self.subcommand != "fit" and not config.ckpt_path:
             raise InputError(f"{self.subcommand} needs --ckpt_path: a checkpoint or the folder of a run")

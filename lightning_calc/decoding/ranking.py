@@ -14,6 +14,14 @@ from lightning_calc.text.targets import Direction, Target
 
 
 @dataclass(frozen=True)
+class Support:
+    """What the members of a combination make of an answer, by their names."""
+
+    ranks: dict[str, int]  # its place among the answers of each member that offered it, from 0
+    scores: dict[str, float]  # its log-probability under each member that can express it
+
+
+@dataclass(frozen=True)
 class Candidate:
     steps: list[Step]
     answer: str | None
@@ -21,6 +29,7 @@ class Candidate:
     score: float  # the log-probability of the model's own tokens
     direction: Direction
     target: Target | None = None  # its tokens
+    support: Support | None = None
 
     @cached_property
     def values(self) -> object:

@@ -10,7 +10,7 @@ from lightning_calc.decoding.ranking import RANKERS
 from lightning_calc.decoding.settings import Decoding, Precision
 from lightning_calc.errors import InputError
 from lightning_calc.formats import FORMATS, SolutionFormat
-from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.inference.reasoner import Composite, Reasoner
 from lightning_calc.model import BACKBONES
 from lightning_calc.model.backbone import Backbone
 from lightning_calc.registry import create
@@ -78,6 +78,10 @@ def restore(
     FUNCTIONS.require(*description["functions"])
     backbone, options = BACKBONES.resolve(description["backbone"])
     functions = tuple(description["functions"])
+    if issubclass(backbone, Composite) and not network:
+        return Reasoner(
+            backbone.open(description, weights, precision, options), format, decoding, options, functions
+        )
     if precision and (faster := backbone.for_solving(description, weights, precision == "32", **options)):
         return Reasoner(faster, format, decoding, options, functions)
     network = network or backbone.restore(description, **options)

@@ -45,6 +45,13 @@ class Solution:
         return asdict(self)
 
 
+@dataclass(frozen=True)
+class PooledSolution(Solution):
+    """A combination's result, which also lists every answer that a member offered."""
+
+    pool: list[dict[str, Any]] = field(default_factory=list)
+
+
 class Solver:
     """Answers questions with a trained model. Make one with `Solver.load`."""
 
@@ -159,7 +166,13 @@ def solution(
         for candidate in (ranking.ranked()[:top] if top else ())
     ]
     confidence = round(ranking.confidence, 4)
-    return Solution(ranking.question, steps, best.answer, best.status, confidence, calculated, top=listed)
+    found = Solution(ranking.question, steps, best.answer, best.status, confidence, calculated, top=listed)
+    pool = [
+        {"steps": format.lines(c.steps)[0], "answer": c.answer, "score": c.score, **asdict(c.support)}
+        for c in ranking.candidates
+        if c.support
+    ]
+    return PooledSolution(**vars(found), pool=pool) if pool else found
 
 
 def verdict(reasoner: Reasoner, ranking: Ranking, top: int = 0) -> Solution:

@@ -39,8 +39,18 @@ def load(model: str | Path, precision: Precision | None = None) -> Reasoner:
 
     With a `precision`, the model is only for solving, and cannot be exported again.
     """
-    description, weights = read(model)
-    with _reporting_damage(model):
+    return opened(*read(model), model, precision)
+
+
+def opened(
+    description: Mapping[str, Any],
+    weights: Mapping[str, Tensor],
+    place: object,
+    precision: Precision | None = None,
+) -> Reasoner:
+    """The model that a description and its weights make, once they are checked. Errors name the `place`."""
+    description = _current(description, place)
+    with _reporting_damage(place):
         if not all(tensor.isfinite().all() for tensor in weights.values()):
             raise InputError("the weights are not all finite; did training diverge?")
         with sizes_within(description, weights):
