@@ -1,22 +1,30 @@
-"""REINFORCE (Williams, 1992) as in Meng and Rumshisky: a phase that follows cross-entropy training."""
+"""REINFORCE (Williams, 1992) as in Meng and Rumshisky: a phase that follows cross-entropy training.
 
+A group-relative baseline and a KL penalty, as in GRPO, are options.
+"""
+
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, Literal, cast
 
 import pytorch_lightning as pl
 import torch
-from torch import Tensor
+from torch import Tensor, nn
+from torch.func import functional_call
 
 from lightning_calc.decoding.search import Hypothesis, search
 from lightning_calc.errors import InputError
 from lightning_calc.inference.reasoner import Reasoner
-from lightning_calc.model.batch import Batch, Targets
+from lightning_calc.model.backbone import Backbone
+from lightning_calc.model.batch import Batch, Questions, Targets
 from lightning_calc.model.loss import log_likelihoods
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction
 from lightning_calc.training.building import evaluating
 from lightning_calc.training.module import CalcModule
+
+_LEAST_SPREAD = 1e-4  # Samples that all earn the same have none to divide by.
 
 
 @dataclass(frozen=True)
@@ -30,6 +38,8 @@ class Reinforcement:
         source: Draw them from a beam, in proportion to their probability, or from the policy itself.
         beam: The width of that beam.
         lr: The learning rate of this phase.
+        baseline: With `group`, each advantage is also divided by the standard deviation of those rewards.
+        kl: The weight of a penalty on the KL divergence from the model as it was at the start of the phase.
     """
 
     after_steps: int | None = None
@@ -38,12 +48,16 @@ class Reinforcement:
     source: Literal["beam", "policy"] = "beam"
     beam: int = 6
     lr: float = 5e-7
+    baseline: Literal["mean", "group"] = "mean"
+    kl: float = 0.0
 
     def __post_init__(self) -> None:
         if self.after_steps is not None and self.after_epochs is not None:
             raise InputError("reinforce: set after_steps or after_epochs, not both")
         if self.samples < 2 or self.beam < 2 or self.lr <= 0:
             raise InputError("reinforce: samples and beam must be at least 2, and lr above 0")
+        if not self.kl >= 0:
+            raise InputError("reinforce: kl must be at least 0")
 
     @property
     def enabled(self) -> bool:
@@ -55,6 +69,13 @@ class Reinforce(pl.Callback):
 
     def __init__(self, settings: Reinforcement) -> None:
         self.settings = settings
+        self._reference: dict[str, Tensor] = {}  # the trained weights at the start of the phase
+
+    def state_dict(self) -> dict[str, Any]:
+        return {"reference": self._reference} if self._reference else {}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        self._reference = state_dict["reference"]
 
     def on_train_batch_start(
         self, trainer: pl.Trainer, module: pl.LightningModule, batch: Any, batch_idx: int
@@ -64,21 +85,29 @@ class Reinforce(pl.Callback):
         module.cross_entropy_steps = settings.after_steps or (settings.after_epochs or 0) * steps_an_epoch
         if trainer.global_step >= module.cross_entropy_steps:
             module.objective, module.fixed_rate = partial(self._step, module), settings.lr
+            if settings.kl:
+                trained = {name: p for name, p in module.network.named_parameters() if p.requires_grad}
+                start = self._reference or {name: p.detach().clone() for name, p in trained.items()}
+                self._reference = {name: weight.to(module.device) for name, weight in start.items()}
 
     def _step(self, module: CalcModule, batch: Batch) -> Tensor:
-        loss, rewards = policy_loss(module.reasoner, batch.problems, self.settings)
-        logged = {"rl/loss": loss.item(), "rl/reward": sum(rewards.values()) / len(rewards)}
-        module.log_dict(logged | {f"rl/reward_{d}": r for d, r in rewards.items()}, batch_size=len(batch))
+        loss, figures = policy_loss(module.reasoner, batch.problems, self.settings, self._reference)
+        logged = {f"rl/{name}": value for name, value in {"loss": loss.item(), **figures}.items()}
+        module.log_dict(logged, batch_size=len(batch))
         return loss
 
 
 def policy_loss(
-    reasoner: Reasoner, batch: list[Problem], settings: Reinforcement
+    reasoner: Reasoner,
+    batch: list[Problem],
+    settings: Reinforcement,
+    reference: Mapping[str, Tensor] | None = None,
 ) -> tuple[Tensor, dict[str, float]]:
-    """The sum over the decoders of their losses, and each one's mean reward."""
+    """The sum over the decoders of their losses, and figures to log. A KL penalty needs the `reference`."""
     network, task = reasoner.network, reasoner.format.task
-    memory = reasoner.read([problem.question for problem in batch])
-    losses, mean_rewards = [], {}
+    questions = reasoner.questions([problem.question for problem in batch]).to(network.device)
+    memory = network.encode(questions)
+    losses, divergences, figures = [], [], {}
     for direction in network.directions:
         drawn = _draw(reasoner, direction, memory, len(batch), settings)
         candidates = [
@@ -92,9 +121,39 @@ def policy_loss(
         targets = Targets.pad([h.target for own in drawn for h in own]).to(network.device)
         logits = network.decode(direction, targets.inputs, memory)
         advantages = rewards - rewards.mean(dim=1, keepdim=True)
+        if settings.baseline == "group":
+            advantages /= rewards.std(dim=1, keepdim=True) + _LEAST_SPREAD
         losses.append(-(advantages.flatten() * log_likelihoods(logits, targets)).mean())
-        mean_rewards[str(direction)] = rewards.mean().item()
-    return torch.stack(losses).sum(), mean_rewards
+        figures[f"reward_{direction}"] = rewards.mean().item()
+        if settings.kl and reference:
+            before = _Earlier(network).logits(reference, direction, targets.inputs, questions)
+            divergences.append(_divergence(logits, before, targets))
+    figures["reward"] = sum(figures.values()) / len(figures)
+    if divergences:
+        figures["kl"] = (divergence := torch.stack(divergences).sum()).item()
+        losses.append(settings.kl * divergence)
+    return torch.stack(losses).sum(), figures
+
+
+def _divergence(logits: Tensor, before: Tensor, targets: Targets) -> Tensor:
+    """The exact KL divergence at each of the model's own tokens, summed over a sample, in the mean."""
+    now, then = (each[targets.loss_mask].float().log_softmax(-1) for each in (logits, before))
+    return (now.exp() * (now - then)).sum() / len(logits)
+
+
+class _Earlier(nn.Module):
+    """Runs a network with other weights. A copy of it would double the memory of a frozen base."""
+
+    def __init__(self, network: Backbone) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, direction: Direction, ids: Tensor, questions: Questions) -> Tensor:
+        return self.network.decode(direction, ids, self.network.encode(questions))
+
+    def logits(self, weights: Mapping[str, Tensor], *inputs: Any) -> Tensor:
+        with torch.no_grad(), evaluating(self.network):
+            return functional_call(self, {f"network.{name}": w for name, w in weights.items()}, inputs)
 
 
 def _draw(
