@@ -47,6 +47,16 @@ def dolphin(eval_cleaned: Path | None = None) -> WordProblems:
     return WordProblems(splits | {"validation": validation, "extra": extra}, published)
 
 
+def dolphin_dev() -> WordProblems:
+    """All dev problems that repeat none of T6 or of its validation set. Some have only an answer."""
+    splits = dolphin().splits
+    held_out = Repeats(p.question for name, split in splits.items() if name != "extra" for p in split)
+    records = fetch_json("dolphin18k/dev_full.json")
+    texts = {_id(record): record["text"] for record in records}
+    problems = (_problem(record, texts, "other") for record in records)
+    return WordProblems({"extra": [p for p in problems if p.question and p.question not in held_out]})
+
+
 def fold_of(question: str) -> int:
     """This goes by the text alone, so equal texts stay together and adding problems moves none."""
     return int(hashlib.sha256(text_key(question).encode()).hexdigest(), 16) % FOLDS
@@ -110,5 +120,8 @@ def _problem(record: Record, texts: dict[str, str], group: str) -> Problem:
 
 
 SETS = {
-    "dolphin": Fetched("Dolphin18K T6 in five folds", dolphin, {"eval_cleaned": "your own eval_cleaned.json"})
+    "dolphin": Fetched(
+        "Dolphin18K T6 in five folds", dolphin, {"eval_cleaned": "your own eval_cleaned.json"}
+    ),
+    "dolphin-dev": Fetched("the rest of Dolphin18K's dev set, to train on", dolphin_dev),
 }

@@ -20,7 +20,7 @@ from lightning_calc.text.targets import Direction, Target, encode_steps
 from lightning_calc.text.tokenizer import END, PAD, UNKNOWN
 
 _SMOOTHING = 1e-7  # the weight of a token that no neighbour writes
-_OTHER_COUNT = 0.1  # the similarity that a neighbour loses if it has more or fewer numbers than the question
+_OTHER_COUNT = 0.3  # the similarity that a neighbour loses if it has more or fewer numbers than the question
 
 Memory = tuple[Tensor, Tensor]  # the neighbours' weights [B, K], and their templates [B, K, T]
 

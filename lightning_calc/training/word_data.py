@@ -1,9 +1,15 @@
-"""Keeps test problems out of a training set that is put together from several sources."""
+"""Puts a training set together from several sources, and keeps test problems out of it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from tqdm import tqdm
 
 from lightning_calc.data.repeats import Repeats, text_key
+from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.text.problem import Problem
+
+_ROWS = 256  # samples drawn at once
 
 
 def unseen_extras(
@@ -18,3 +24,22 @@ def unseen_extras(
 def unseen(problems: Iterable[Problem], held_out: Iterable[Problem]) -> list[Problem]:
     forbidden = Repeats(problem.question for problem in held_out)
     return [problem for problem in problems if problem.question not in forbidden]
+
+
+def labelled(model: Reasoner, problems: Sequence[Problem], samples: int) -> list[Problem]:
+    """The problems for which a sample reaches the answer, each with the most probable such equations."""
+    model = replace(model, decoding=replace(model.decoding, beam=samples))
+    problems, size, kept = [p for p in problems if not model.fault(p.question)], -(-_ROWS // samples), []
+    for start in tqdm(range(0, len(problems), size), unit=" batches", delay=1):
+        batch = problems[start : start + size]
+        found = model.candidates(list(dict.fromkeys(problem.question for problem in batch)), sample=True)
+        for problem in batch:
+            for sample in sorted(found[problem.question], key=lambda sample: -sample.score):
+                equations = ";".join(step.text for step in sample.steps)
+                # Equations that calculate nothing have only hit on a number.
+                if set(equations) & set("+-*/^(") and model.format.task.is_correct(
+                    sample.answer, problem.answer
+                ):
+                    kept.append(replace(problem, equations=equations))
+                    break
+    return kept
