@@ -9,13 +9,14 @@ TORCH := $(shell grep '^torch==' $(PINS))
 OLDEST := .venv/oldest
 TEST_TOOLS := build|hatchling|hypothesis|playwright|pytest
 WORD_SETS := dolphin draw alg514 svamp stories
+COMBINED_SETS := $(WORD_SETS) dolphin-dev gsm8k-programs math23k-en school-small
 FIRST_WRITTEN := algebra applications contrasts everyday formulas grades numbers phrases sentences stories textbook topics worksheets
 SECOND_WRITTEN := course primary puzzles questions
 QUICKSTART := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
 .DEFAULT_GOAL := help
 .PHONY: help setup quickstart demo data test test-oldest lint format probability-model arithmetic-model mathematics-model \
-	general-model word-base word-model article tables bench dashboard sync
+	general-model word-base word-model word-experiment article tables bench dashboard sync
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z%-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -90,6 +91,13 @@ word-base: $(READY) $(WORD_SETS:%=data/%/manifest.json) ## Train the first stage
 word-model: word-base ## Train a word problem model on the public sets, into models/word
 	$(CALC) fit --config word-model --run_dir runs/word-model --ckpt_path last
 	$(CALC) export runs/word-model models/word
+
+data/school-small/manifest.json: | $(READY)
+	$(BIN)/python -m data_gen school --train 2500 --out data/school-small
+
+word-experiment: $(READY) $(COMBINED_SETS:%=data/%/manifest.json) ## Train, combine and test word problem models, into runs/combined
+	$(BIN)/python benchmarks/word_runs.py $(ARGS)
+	$(BIN)/python benchmarks/word_tables.py
 
 article: $(READY) ## Run the article's experiments, the seeds and the ablation, into runs/article
 	$(BIN)/python benchmarks/article_runs.py $(ARGS)
