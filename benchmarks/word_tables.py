@@ -9,7 +9,9 @@ from typing import Any
 
 from word_runs import FOLDER, MEMBERS, SETS
 
+from data_gen.school.splits import School
 from lightning_calc import RANKERS, Task
+from lightning_calc.data.repeats import Repeats
 from lightning_calc.decoding.settings import Decoding
 from lightning_calc.inference.combination.pooling import product
 from lightning_calc.inference.combination.verifier import pool_of
@@ -25,7 +27,11 @@ _RANKER = RANKERS["answer"](Decoding(**recipes.read(recipes.find("combination"))
 
 def main() -> None:
     found = {name: FOLDER / name / "verified" / ("test" if len(SETS[name][0]) == 1 else "") for name in SETS}
-    columns = {name: outcomes(rows) for name, run in found.items() if (rows := _predictions(run))}
+    written = [
+        line for path in School.folder.glob("written/*.jsonl") for line in path.read_bytes().splitlines()
+    ]
+    school = Repeats(json.loads(line)["question"] for line in written if line.strip())
+    columns = {name: outcomes(rows, school) for name, run in found.items() if (rows := _predictions(run))}
     totals = {name: len(column["verifier"]) for name, column in columns.items()}
     if "dolphin" in columns:
         published = read_json(found["dolphin"] / "summary.json")["vote"]["published"]
@@ -43,13 +49,19 @@ def main() -> None:
             )
 
 
-def outcomes(rows: Sequence[Prediction]) -> dict[str, list[bool]]:
-    """For each way to choose among the answers, whether it gets each problem right."""
+def outcomes(rows: Sequence[Prediction], school: Repeats) -> dict[str, list[bool]]:
+    """For each way to choose among the answers, whether it gets each problem right.
+
+    `general` may have learnt the `school` problems, and a few test problems are near copies of those.
+    """
     groups = [group for size in range(1, len(MEMBERS) + 1) for group in combinations(MEMBERS, size)]
     is_correct = Task().is_correct
     return {
         **{" × ".join(g): [is_correct(_answer(row, g), row["gold_answer"]) for row in rows] for g in groups},
         "verifier": [row["correct"] for row in rows],
+        "verifier, with school's near copies as wrong": [
+            r["correct"] and r["question"] not in school for r in rows
+        ],
         "any in the pool": [
             any(is_correct(c.answer, row["gold_answer"]) for c in pool_of(row)) for row in rows
         ],

@@ -55,8 +55,11 @@ class Composite(Backbone):
     def refusal(self, question: str) -> str | None:
         """Why none of the members should be asked, if none should."""
 
-    def decode(self, direction: Direction, ids: Tensor, memory: Any) -> Tensor:
+    def encode(self, questions: Questions) -> Any:
         raise InputError("a combination cannot be trained; train its members")
+
+    def decode(self, direction: Direction, ids: Tensor, memory: Any) -> Tensor:
+        raise NotImplementedError
 
 
 @dataclass

@@ -31,6 +31,7 @@ from lightning_calc.model.language_model.network import LanguageModel
 from lightning_calc.model.loss import log_likelihoods
 from lightning_calc.model.retrieval import Retrieval
 from lightning_calc.text.targets import encode_steps
+from lightning_calc.training.reinforce import Reinforcement, policy_loss
 
 pytest.importorskip("peft")
 
@@ -202,6 +203,8 @@ def test_members_score_each_others_answers():
     pool = combination.candidates(["Add 9 and 4."], answers=1)["Add 9 and 4."]
     assert [(c.answer, c.support.ranks) for c in pool] == [("5", {"sure": 0}), ("13", {"torn": 0})]
     assert pool[1].support.scores == pytest.approx({"sure": -12, "torn": 0}, abs=0.01)
+    with pytest.raises(InputError, match="train its members"):
+        policy_loss(Reasoner(combination, solution_format(), Decoding()), [*problems(0, 1)], Reinforcement())
     assert "no numbers" in combination.refusal("Add them.")
     assert [c.answer for c in combination.candidates(["Add them."], 1)["Add them."]] == [None]
 

@@ -5,6 +5,7 @@ from importlib import import_module
 import pytest
 from conftest import ROOT
 
+from lightning_calc.data.repeats import Repeats
 from lightning_calc.training import recipes
 
 
@@ -49,8 +50,10 @@ def test_the_table_ranks_each_group_over_its_own_answers(benchmarks):
         entry("2", {"dual": 1}, -1, -2, -12),
         entry("3", {"language": 0}, -9, -1, -12),
     ]
-    row = {"question": "?", "gold_answer": "2", "correct": False}
-    found = benchmarks("word_tables").outcomes([row | {"pool": pool}, row])
+    row = {"question": "?", "gold_answer": "2", "correct": True}
+    found = benchmarks("word_tables").outcomes(
+        [row | {"pool": pool}, row | {"correct": False}], Repeats(["?"])
+    )
     right = {name for name, (first, _) in found.items() if first}
-    assert right == {"dual × language", "dual × language × nearest", "any in the pool"}
+    assert right == {"dual × language", "dual × language × nearest", "verifier", "any in the pool"}
     assert not any(second for _, second in found.values())
