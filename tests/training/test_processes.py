@@ -160,8 +160,10 @@ def assert_equal_scores():
 
 def test_two_processes_tune_a_language_model_to_the_scores_of_one():
     assert launch((".", [*language_model_fit(rank=4), spy(out=".")], {})) == [0]
-    first, second = (set(torch.load(f"rank{rank}.pt")["questions"]) for rank in (0, 1))
-    assert len(first) == len(second) and first != second
+    assert (
+        len({question for rank in (0, 1) for question in torch.load(f"rank{rank}.pt")["questions"][:16]})
+        == 32
+    )
     assert same_weights("rank0.pt", "rank1.pt") and same_weights("rank0.pt", "two/checkpoints/last.ckpt")
     assert_equal_scores()
 
