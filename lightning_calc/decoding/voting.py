@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from lightning_calc.decoding.ranking import Candidate, Ranker
 from lightning_calc.symbolic.answers import parse_answer
+from lightning_calc.text.problem import NO_ANSWER
 
 _UNFOUND = 0.05  # stands for the answers that the search did not reach
 
@@ -35,6 +36,8 @@ class ShareVote(AnswerVote):
 
 def _oddness(answer: str) -> float:
     """People set problems so that the answers come out positive and round; wrong equations seldom do."""
+    if answer == NO_ANSWER:  # It has one spelling, whereas a solution's probability is spread over many.
+        return 2.0
     values = [value for solution in parse_answer(answer) for value in solution]
     denominator = math.lcm(*(value.denominator for value in values))
     uneven = 0.0 if denominator == 1 else 0.5 if 100 % denominator == 0 else 1.0

@@ -178,6 +178,12 @@ def test_the_share_of_the_vote_ignores_unsolvable_lines_and_falls_with_a_rival()
     assert confidence((None, 0.6)) == 0
 
 
+@pytest.mark.parametrize(("chance", "winner"), [(0.5, "3"), (0.85, "none")])
+def test_a_denial_needs_a_clear_lead_to_win_a_plausible_vote(chance, winner):
+    candidates = [Candidate([], a, "ok", math.log(p), "l2r") for a, p in [("none", chance), ("3", 0.1)]]
+    assert ranking(candidates, "answer", plausibility=1).best().answer == winner
+
+
 def glove_file(size):
     rows = [(",", 1), ("Add", 2), (". . .", 3), ("at name@domain.com", 4), ("add", 5), (".", 6)]
     Path("glove.txt").write_text("".join(f"{word} {' '.join([str(v / 8)] * size)}\n" for word, v in rows))
