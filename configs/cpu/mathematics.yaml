@@ -29,8 +29,8 @@ model:
     vote: answer # A solution on which the tool fails loses to one that has an answer.
     min_confidence: 0.9 # The confidence is at most 0.5 where the decoders disagree.
 trainer:
-  max_steps: 2000
-  val_check_interval: 2000
+  max_steps: 1000
+  val_check_interval: 1000
   check_val_every_n_epoch: null
   gradient_clip_val: 1.0
   log_every_n_steps: 25
