@@ -83,7 +83,7 @@ general-model: $(READY) data/school-first/manifest.json data/school-second/manif
 	$(CALC) fit --config general-base --run_dir runs/general-base --ckpt_path last
 	$(CALC) fit --config general --run_dir runs/general --ckpt_path last
 	$(CALC) test --ckpt_path runs/general --run_dir runs/general/written --data.test_files data_gen/school/validation.jsonl
-	$(CALC) export runs/general models/general --half --calibrate runs/general/written
+	$(CALC) export runs/general models/general --half --calibrate runs/general/written --precision 0.94
 
 word-base: $(READY) $(WORD_SETS:%=data/%/manifest.json) ## Train the first stage of the word problem recipes
 	$(CALC) fit --config word-base --run_dir runs/word-base --ckpt_path last

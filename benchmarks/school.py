@@ -6,6 +6,7 @@ python benchmarks/school.py data_gen/school/test/*.jsonl data/svamp/test --most 
 import argparse
 import json
 import time
+from itertools import product
 from pathlib import Path
 from random import Random
 
@@ -21,12 +22,13 @@ _HEAD = (
 )
 
 
-def read(path: Path, most: int) -> list[dict[str, str]]:
+def read(path: Path, group: str | None, most: int) -> list[dict[str, str]]:
     """A file of JSON lines, or the folder of a data set's split. A larger set is sampled with seed 0."""
     if path.is_dir():
         rows = datasets.load_from_disk(path).to_list()
     else:
         rows = list(map(json.loads, path.read_text(encoding="utf-8").splitlines()))
+    rows = [row for row in rows if group in (None, row.get("group"))]
     return rows if len(rows) <= most else Random(0).sample(rows, most)
 
 
@@ -50,15 +52,17 @@ def main() -> None:
     parser.add_argument("--model", default="auto")
     parser.add_argument("--precision", choices=PRECISIONS, default="auto")
     parser.add_argument("--most", type=int, default=1000, help="questions from each set")
+    parser.add_argument("--groups", nargs="+", default=[None], help="a row for each of these groups")
     args = parser.parse_args()
     solver = Solver.load(args.model, args.precision)
     print(_HEAD)
-    for path in args.sets:
-        rows, started = read(path, args.most), time.perf_counter()
+    for path, group in product(args.sets, args.groups):
+        rows, started = read(path, group, args.most), time.perf_counter()
         right, shown = zip(*outcomes(solver, rows), strict=True)
         counts = sum(right), *map(shown.count, ("right", "wrong", "withheld"))
         cells = " | ".join(f"{count} ({count / len(rows):.1%})" for count in counts)
-        print(f"| {path} | {len(rows)} | {cells} | {time.perf_counter() - started:.0f} |", flush=True)
+        name = f"{path}, {group}" if group else path
+        print(f"| {name} | {len(rows)} | {cells} | {time.perf_counter() - started:.0f} |", flush=True)
 
 
 if __name__ == "__main__":

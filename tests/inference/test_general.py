@@ -23,11 +23,12 @@ def test_auto_gives_it_what_the_small_models_refuse(solver):
     assert (solution.model, solution.answer) == ("general", "12")
 
 
-def test_it_gets_half_of_the_everyday_questions_right(solver):
+def test_it_answers_most_everyday_questions_and_few_wrongly(solver):
     rows = cases("everyday")
-    found = solver.solve([row["question"] for row in rows], beam=1, min_confidence=0)
+    found = solver.solve(row["question"] for row in rows)
     right = [
         Task().is_correct(s.answer or "none", row["answer"] or "none")
         for s, row in zip(found, rows, strict=True)
     ]
-    assert sum(right) >= len(rows) / 2
+    wrong = [s for s, is_right in zip(found, right, strict=True) if s.answer and not is_right]
+    assert sum(right) >= 0.8 * len(rows) and len(wrong) < 0.1 * len(rows)
