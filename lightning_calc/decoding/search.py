@@ -45,13 +45,14 @@ def search(
     constraint: Constraint | None = None,
     sample: bool = False,
     margin: float | None = None,
+    floor: float = _DEAD,
 ) -> list[list[Hypothesis]]:
     """For each of the `questions` in `memory`, its `beam` best hypotheses, best first. A beam of 1 is greedy.
 
-    With `sample`, they are instead `beam` independent samples. With a `margin`, the search of a question ends
-    once all that is unfinished lies so far below its best hypothesis, and there may then be fewer.
+    With `sample`, they are instead `beam` independent samples. There may be fewer if rows are given up: those
+    that fall a `margin` below their question's best, finished or not, and those that fall to the `floor`.
     """
-    device, beams = network.device, _Beams(questions, beam, max_tokens, sample, margin)
+    device, beams = network.device, _Beams(questions, beam, max_tokens, sample, margin, floor)
     cache = network.start(direction, memory, questions, beam, max_tokens)
     last = np.full(len(beams.tokens), START)
     banned = np.array([PAD, UNKNOWN, START] + ([] if call else [CALL]))
@@ -69,7 +70,7 @@ def search(
             break
         if len(searching) <= _SHRINK_AT * len(beams.questions):
             cache.keep(_tensor(searching, device), _tensor(beams.keep(searching), device))
-        last = beams.tokens[:, time]
+        last = np.where(beams.scores.ravel() > _DEAD, beams.tokens[:, time], PAD)
     return beams.finished
 
 
@@ -81,12 +82,12 @@ class _Beams:
     """`width` consecutive rows for each question in the batch. On arrays this small NumPy is the faster."""
 
     def __init__(
-        self, questions: int, width: int, max_tokens: int, sample: bool, margin: float | None
+        self, questions: int, width: int, max_tokens: int, sample: bool, margin: float | None, floor: float
     ) -> None:
         self.width, self.sample, self.margin = width, sample, margin or np.inf
         self.finished: list[list[Hypothesis]] = [[] for _ in range(questions)]
         self.questions = np.arange(questions)
-        self.bars = np.full(questions, _DEAD)  # the score that a row must beat to be worth finishing
+        self.bars = np.full(questions, floor)  # the score that a row must beat to be worth finishing
         self.tokens = np.full((questions * width, max_tokens), PAD, dtype=np.int64)
         self.loss_mask = np.ones_like(self.tokens, dtype=bool)
         self.scores = np.full((questions, width), _DEAD, dtype=np.float32)
@@ -138,8 +139,11 @@ class _Beams:
         self.loss_mask.put(places, False)
 
     def searching(self) -> np.ndarray:
-        """Scores only fall, so a question is done once no live row can enter its list of the best."""
-        return (self.scores.max(1) > self.bars).nonzero()[0]
+        """Scores only fall, so a row is given up once it cannot enter its question's list of the best."""
+        best = self.scores.max(1)
+        if self.width > 1:
+            self.scores[self.scores <= np.maximum(self.bars, best - self.margin)[:, None]] = _DEAD
+        return (best > self.bars).nonzero()[0]
 
     def keep(self, kept: np.ndarray) -> np.ndarray:
         """Drops all questions but `kept`, and returns the rows that stay."""
@@ -159,7 +163,7 @@ class _Beams:
         done.sort(key=lambda hypothesis: -hypothesis.score)
         del done[self.width :]
         last = done[-1].score if len(done) == self.width else _DEAD
-        self.bars[question] = max(last, done[0].score - self.margin)
+        self.bars[question] = max(self.bars[question], last, done[0].score - self.margin)
         self.scores[question, place] = _DEAD
 
 

@@ -25,7 +25,7 @@ class Decoding:
         plausibility: In the vote by answer, the penalty in nats on a negative or uneven answer.
         calibration: The slope and intercept that correct the log-odds of the confidence.
         min_confidence: `solve` gives no answer whose confidence is lower.
-        margin: The search ends once all unfinished solutions are this many nats below the best finished one.
+        margin: The search gives up a solution that falls this many nats below the best, finished or not.
     """
 
     beam: int = 1

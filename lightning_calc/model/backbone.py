@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any, ClassVar, Protocol, Self
 
@@ -29,7 +30,10 @@ class Cache(Protocol):
     """A decoder in the middle of a search. Each question has equally many consecutive rows."""
 
     def step(self, ids: Tensor) -> Tensor:
-        """Logits [rows, vocabulary] for the token after each row's newest one, `ids` [rows]."""
+        """Logits [rows, vocabulary] for the token after each row's newest one, `ids` [rows].
+
+        A row that has ended or been given up holds PAD, and its logits are not used.
+        """
 
     def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
         """Makes the rows `targets` go on from the rows `sources`, which belong to the same questions."""
@@ -92,6 +96,10 @@ class Backbone(nn.Module, ABC):
     def start(self, direction: Direction, memory: Any, questions: int, width: int, capacity: int) -> Cache:
         """A cache with `width` rows for each of the `questions`, of up to `capacity` tokens each."""
         return _Recomputing(self, direction, memory, questions * width)
+
+    def rereading(self) -> AbstractContextManager[None]:
+        """Within this, questions are searched more than once, so a network may keep what it has read."""
+        return nullcontext()
 
     def fault(self, question: str) -> str | None:
         """Why the network cannot read the question, if it cannot."""

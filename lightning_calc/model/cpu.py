@@ -1,16 +1,28 @@
 """What this CPU multiplies natively, and products in 8-bit integers."""
 
+import warnings
+from collections.abc import Callable
 from typing import NamedTuple, Self
 
 import torch
 from torch import Tensor
 
 _LARGEST = 126  # bfloat16's rounding can add 1, and int8 ends at 127
+# Without VNNI, the products of two neighbours are added in 16 bits. Smaller weights keep that from clipping.
+_LARGEST_PACKED = 85
+_CHUNK = 256  # rows of a weight that are rounded at once, which then stay in the cache
+
+Linear = Callable[[Tensor], Tensor]
 
 
 def has_int8() -> bool:
     """Without the VNNI instructions, torch multiplies integers in a plain loop."""
     return torch.cpu._is_vnni_supported()
+
+
+def has_packed_int8() -> bool:
+    """Whether FBGEMM's kernels run, which need only AVX2."""
+    return torch.backends.quantized.engine in ("x86", "fbgemm")
 
 
 def has_bfloat16() -> bool:
@@ -30,9 +42,9 @@ class Quantized(NamedTuple):
     scales: Tensor  # [N, 1]
 
     @classmethod
-    def of(cls, rows: Tensor) -> Self:
-        largest = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
-        scales = (largest.clamp(min=1e-30) / _LARGEST).bfloat16()
+    def of(cls, rows: Tensor, largest: int = _LARGEST) -> Self:
+        sizes = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
+        scales = (sizes.clamp(min=1e-30) / largest).bfloat16()
         return cls((rows / scales).round_().to(torch.int8), scales)
 
     def linear(self, input: Tensor) -> Tensor:
@@ -40,3 +52,23 @@ class Quantized(NamedTuple):
         rows = Quantized.of(input.flatten(0, -2))
         product = torch._int_mm(rows.integers, self.integers.T).to(input.dtype)
         return product.mul_(rows.scales).mul_(self.scales.T).unflatten(0, input.shape[:-1])
+
+
+def int8_linear(weights: list[Tensor]) -> Linear:
+    """The product of [N, K] inputs with these weights, one under the other, by the CPU's own kernel."""
+    largest = _LARGEST if has_int8() else _LARGEST_PACKED
+    parts = [Quantized.of(rows.float(), largest) for weight in weights for rows in weight.split(_CHUNK)]
+    integers, scales = map(torch.cat, zip(*parts, strict=True))
+    if has_int8():
+        return Quantized(integers, scales.float()).linear
+    zeros = torch.zeros(len(scales), dtype=torch.long)
+    with warnings.catch_warnings(action="ignore"):  # Torch deprecates the tensors that FBGEMM packs.
+        weight = torch._make_per_channel_quantized_tensor(integers, scales[:, 0].double(), zeros, 0)
+    packed = torch.ops.quantized.linear_prepack(weight, None)
+    multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+
+    def linear(input: Tensor) -> Tensor:
+        sizes = input.abs().amax(1, keepdim=True).add_(1e-30)
+        return multiply(input / sizes, 1 / 127, 128, packed).mul_(sizes)
+
+    return linear

@@ -48,7 +48,7 @@ class Sharded(DDPStrategy):
         super().load_optimizer_state_dict(checkpoint)
         for weight, state in self.optimizers[0].state.items():
             assert isinstance(weight, DTensor)
-            for key in state.keys() - {"step"}:
+            for key in sorted(state.keys() - {"step"}):  # The processes must scatter in the same order.
                 state[key] = distribute_tensor(state[key], weight.device_mesh, weight.placements)
 
     def _parts(self) -> list[FSDPModule]:

@@ -19,7 +19,7 @@ from lightning_calc.decoding.ranking import Candidate, Support
 from lightning_calc.decoding.settings import Decoding
 from lightning_calc.formats.equations.tokenizer import WordTokenizer
 from lightning_calc.inference import storage
-from lightning_calc.inference.combination import verifier
+from lightning_calc.inference.combination import scoring, verifier
 from lightning_calc.inference.combination.network import Combination
 from lightning_calc.inference.combination.pooling import product
 from lightning_calc.inference.combination.scoring import carried, probabilities
@@ -173,7 +173,9 @@ def test_a_solution_is_carried_into_the_other_format(models, source, line, answe
 
 
 @pytest.mark.parametrize(("name", "a", "b"), [("dual", "N1", "N2"), ("language", "12", "345")])
-def test_scores_are_the_models_own_likelihoods(models, name, a, b):
+@pytest.mark.parametrize("floor", [-math.inf, -12.0])
+def test_scores_are_the_models_own_likelihoods_down_to_a_floor(models, monkeypatch, floor, name, a, b):
+    monkeypatch.setattr(scoring, "FLOOR", floor)
     model, lines = models[name], [(Step(line),) for line in (f"x={a}+{b}", f"x={a}+{b}*2", f"y={b}")]
     wanted = {"Add 12 and 345.": lines, "Add 12 and 345 up.": lines[::-1], "12, 345": lines[:1], "?": []}
     found = probabilities(model, wanted | {"12 345": [(Step("x=" + "+".join([a] * 40)),)]})
@@ -183,7 +185,8 @@ def test_scores_are_the_models_own_likelihoods(models, name, a, b):
         each = [
             log_likelihoods(logits, batch.targets[d]).double() for d, logits in model.logits(batch).items()
         ]
-        assert math.log(chance) == pytest.approx(torch.cat(each).exp().mean().log().item(), abs=1e-3)
+        expected = torch.cat(each).exp().mean().item()
+        assert chance == pytest.approx(expected, rel=1e-3, abs=math.exp(floor))
 
 
 def test_the_product_prefers_what_all_find_likely_and_lets_none_veto_what_it_cannot_write():

@@ -27,9 +27,8 @@ def test_a_word_problems_map_has_its_words_and_numbers(name):
 @pytest.mark.parametrize("family", ["gpt2", "llama"])
 def test_a_language_models_subwords_are_joined_into_words(family):
     transformers = pytest.importorskip("transformers")
-    tokenizer = SubwordTokenizer(
-        transformers.AutoTokenizer.from_pretrained(save_language_model(family, "base"))
-    )
+    theirs = transformers.AutoTokenizer.from_pretrained(save_language_model(family, "base"))
+    tokenizer = SubwordTokenizer(theirs.backend_tokenizer, theirs.bos_token_id, theirs.eos_token_id)
     words = tokenizer.read_words(QUESTION)
     assert [word.label for word in words] == WORDS
     places = [place for word in words for place in word.tokens]

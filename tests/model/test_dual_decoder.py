@@ -129,14 +129,17 @@ def test_wide_beam_equals_exhaustive_search(network, direction):
     assert {h.status for h in found} == {"ok", "unfinished", "syntax"}
 
 
-def test_a_margin_loses_only_hypotheses_that_far_below_the_best(network, direction):
-    def scores(margin):
-        [found] = search(network, direction, read(network, SOURCES[:1]), 1, tool, 40, 6, margin=margin)
+def test_a_margin_or_a_floor_gives_up_only_the_worse_hypotheses(network, direction):
+    def scores(**limits):
+        [found] = search(network, direction, read(network, SOURCES[:1]), 1, tool, 40, 6, **limits)
         return [hypothesis.score for hypothesis in found]
 
-    whole, cut = scores(None), scores(0.5)
-    near = [score for score in whole if score > whole[0] - 0.5]
-    assert cut[: len(near)] == near and len(cut) < len(whole)
+    whole = scores()
+    near = scores(margin=0.5 - whole[0])  # No row has a score above 0, so the best cannot be given up.
+    assert near[0] == whole[0] and len(scores(margin=0.5)) < len(whole)
+    floor = (whole[2] + whole[3]) / 2
+    assert [score for score in scores(floor=floor) if score > floor] == whole[:3]
+    assert len(scores(floor=floor)) < len(whole)
 
 
 def test_calls_survive_beam_reordering(network, direction):

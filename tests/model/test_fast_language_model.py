@@ -15,6 +15,7 @@ from lightning_calc.inference import storage
 from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model import cpu
+from lightning_calc.model.language_model import llama
 from lightning_calc.model.language_model import network as networks
 from lightning_calc.model.language_model.llama import MergedLlama
 
@@ -82,9 +83,23 @@ def test_the_merged_network_scores_and_attends_as_the_plain_one_does(plain):
     assert ours == pytest.approx(theirs, abs=1e-4)
 
 
+def test_a_question_that_is_read_again_gives_the_same_scores_in_another_batch(plain, monkeypatch):
+    merged = storage.load("model", "32")
+    expected = [c.score for ranking in merged.solve(QUESTIONS[1:3]) for c in ranking.candidates]
+    with merged.network.rereading():
+        merged.solve(QUESTIONS)
+        monkeypatch.delattr(llama, "_causal")  # Reading a question would need this.
+        found = [c.score for ranking in merged.solve(QUESTIONS[1:3]) for c in ranking.candidates]
+    assert found == pytest.approx(expected, abs=1e-4) and merged.network.read is None
+
+
 @torch.no_grad()
-def test_eight_bits_are_close_but_not_exact(plain, monkeypatch):
-    monkeypatch.setattr(networks, "has_int8", lambda: True)
+@pytest.mark.parametrize("vnni", [True, False])
+def test_eight_bits_are_close_but_not_exact(plain, monkeypatch, vnni):
+    if not vnni and not cpu.has_packed_int8():
+        pytest.skip("this CPU cannot run FBGEMM")
+    for module in cpu, networks:
+        monkeypatch.setattr(module, "has_int8", lambda: vnni)
     error = (log_probs(storage.load("model", "auto")).exp() - log_probs(plain).exp()).abs().sum(1).mean()
     assert 1e-4 < error < 0.1
 

@@ -106,11 +106,15 @@ def test_strict_decides_whether_a_weight_may_be_missing():
 )
 def test_every_kind_of_data_is_learnt(source):
     trained, fitting, types = module(), trainer(max_epochs=3), set()
+    losses = []
     fitting.callbacks.append(
-        LambdaCallback(on_train_batch_start=lambda t, m, batch, i: types.add(type(batch)))
+        LambdaCallback(
+            on_train_batch_start=lambda t, m, batch, i: types.add(type(batch)),
+            on_validation_end=lambda t, m: losses.append(t.callback_metrics["val/loss"]),
+        )
     )
     fitting.fit(trained, *source(trained))
-    assert types == {Batch} and fitting.callback_metrics["val/loss"] < 5
+    assert types == {Batch} and losses[-1] < 0.9 * losses[0]
 
 
 def test_mistakes_in_python_get_a_short_error():

@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from lightning_calc.decoding.ranking import Candidate, Ranking, Support
-from lightning_calc.inference.combination.scoring import Written, carried, probabilities
+from lightning_calc.inference.combination.scoring import FLOOR, Written, carried, probabilities
 from lightning_calc.inference.reasoner import Reasoner
 
-_LEAST = math.exp(-12)  # No member's probability counts as less, so that none has a veto.
+_LEAST = math.exp(FLOOR)
 
 Rankings = Mapping[str, Ranking]  # for one question, by the names of the members that took it
 

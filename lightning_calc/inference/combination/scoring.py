@@ -16,6 +16,8 @@ from lightning_calc.text.numbers import extract_numbers
 from lightning_calc.text.problem import Problem, Step
 from lightning_calc.text.targets import Direction, decode_steps, encode_steps
 
+FLOOR = -12.0  # No member's log-probability counts as less, so that none has a veto.
+
 Written = tuple[Step, ...]  # a solution as a model writes it
 _Tokens = tuple[int, ...]
 
@@ -55,8 +57,12 @@ def probabilities(
                 paths = [{_tokens(model, steps, direction): steps for steps in wanted[q]} for q in group]
                 only, call = _only(paths, len(model.tokenizer.tokens)), model.tool(direction)
                 limit = model.decoding.max_tokens
-                searched = search(network, direction, memory, len(group), call, width, limit, only)
+                searched = search(
+                    network, direction, memory, len(group), call, width, limit, only, floor=FLOOR
+                )
                 for question, own, hypotheses in zip(group, paths, searched, strict=True):
+                    for tokens in filter(lambda tokens: len(tokens) <= limit, own):
+                        found[question, own[tokens]] += 0  # The search gives up on those under the floor.
                     for hypothesis in hypotheses:
                         if steps := own.get(tuple(hypothesis.target.ids)):
                             found[question, steps] += math.exp(hypothesis.score) / len(network.directions)

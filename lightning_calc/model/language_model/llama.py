@@ -1,6 +1,7 @@
 """A Llama with its adapter merged in, which solves faster and in less memory, but cannot be trained."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -10,13 +11,11 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from lightning_calc.model.batch import Questions, Targets
-from lightning_calc.model.cpu import Quantized
+from lightning_calc.model.cpu import Linear, int8_linear
 from lightning_calc.model.language_model.llama_files import LlamaFiles
 from lightning_calc.model.language_model.subwords import SubwordModel, overview
 from lightning_calc.text.targets import Direction, Target
 from lightning_calc.text.tokenizer import PAD
-
-Linear = Callable[[Tensor], Tensor]
 
 _NORMS = ("input_layernorm", "post_attention_layernorm")
 _JOINED = (  # Layers that read the same input become one.
@@ -25,7 +24,6 @@ _JOINED = (  # Layers that read the same input become one.
     ("mlp.gate_proj", "mlp.up_proj"),
     ("mlp.down_proj",),
 )
-_CHUNK = 1024  # rows of a weight that are widened to 32 bits at once
 
 
 class _Layer(NamedTuple):
@@ -45,6 +43,7 @@ class MergedLlama(SubwordModel):
         self.key_heads = config.get("num_key_value_heads") or self.heads
         self.head_size = config.get("head_dim") or config["hidden_size"] // self.heads
         steps = torch.arange(0, self.head_size, 2) / self.head_size
+        self.read: dict[tuple[int, ...], tuple[Tensor, Tensor]] | None = None  # see `rereading`
         self.frequencies = files.rope.get("rope_theta", 10_000) ** -steps
 
         def merged(name: str) -> Tensor:
@@ -80,12 +79,22 @@ class MergedLlama(SubwordModel):
     def decode(self, direction: Direction, ids: Tensor, memory: Questions) -> Tensor:
         questions = memory.ids.repeat_interleave(len(ids) // len(memory.ids), dim=0)
         tokens = torch.cat([questions, ids], dim=1)
-        return self.logits(self.run(tokens, _causal(tokens), _Past())[:, questions.size(1) :])
+        states = self.run(tokens, _causal(tokens), _Past())[:, questions.size(1) :]
+        return self.logits(states.flatten(0, 1)).unflatten(0, ids.shape)
 
     def start(
         self, direction: Direction, memory: Questions, questions: int, width: int, capacity: int
     ) -> "_Tree":
         return _Tree(self, memory.ids, width)
+
+    @contextmanager
+    def rereading(self) -> Iterator[None]:
+        """Keeps each question's keys and values, and its last state."""
+        self.read = {}
+        try:
+            yield
+        finally:
+            self.read = None
 
     def attention(self, direction: Direction, target: Target, questions: Questions) -> dict[str, Tensor]:
         tokens = torch.cat([questions.ids, Targets.pad([target]).inputs], dim=1)
@@ -99,19 +108,22 @@ class MergedLlama(SubwordModel):
     def run(
         self, tokens: Tensor, visible: Tensor, past: "_Past", watched: list[Tensor] | None = None
     ) -> Tensor:
-        """States [B, T, width]. A token's position is the count of its `visible` [B, T, past + T]."""
+        """States [B, T, width]. A token's position is the count of its `visible` [B, T, past + T].
+
+        Only attention needs the rectangle. All other work is done on the tokens that are not PAD.
+        """
         batch, length = tokens.shape
         heads, key_heads, size = self.heads, self.key_heads, self.head_size
         angles = (visible.sum(2) - 1)[:, None, :, None] * self.frequencies
         cos, sin = angles.cos().tile(2), torch.cat([-angles.sin(), angles.sin()], dim=-1)
         # The heads that share their keys are stacked along the length.
         bias = torch.where(visible, 0.0, -torch.inf)[:, None].tile(1, 1, heads // key_heads, 1)
-        states = self.embedding[self.subword_of[tokens]].float()
+        real = _Real(tokens)
+        states = self.embedding[self.subword_of[real.of(tokens.flatten())]].float()
         past.reserve((len(self.layers), 2, batch, key_heads, length, size))
         for layer, (keys, values) in zip(self.layers, past.seen(), strict=True):
-            qkv = (
-                layer.qkv(self._normed(states, layer.attention_norm)).unflatten(2, (-1, size)).transpose(1, 2)
-            )
+            qkv = real.padded(layer.qkv(self._normed(states, layer.attention_norm)))
+            qkv = qkv.view(batch, length, -1, size).transpose(1, 2)
             turned, values[:, :, -length:] = qkv.split([heads + key_heads, key_heads], dim=1)
             turned = torch.addcmul(turned * cos, turned.roll(size // 2, -1), sin)
             queries, keys[:, :, -length:] = turned.split([heads, key_heads], dim=1)
@@ -120,13 +132,30 @@ class MergedLlama(SubwordModel):
                 weights = (queries @ keys.mT / size**0.5 + bias).softmax(-1)
                 watched.append(weights.reshape(batch, heads, length, -1))
             mixed = F.scaled_dot_product_attention(queries, keys, values, bias)
-            states += layer.out(mixed.reshape(batch, heads, length, size).transpose(1, 2).flatten(2))
+            mixed = mixed.reshape(batch, heads, length, size).transpose(1, 2).reshape(batch * length, -1)
+            states += layer.out(real.of(mixed))
             gate, up = layer.gate_up(self._normed(states, layer.feedforward_norm)).chunk(2, dim=-1)
             states += layer.down(F.silu(gate).mul_(up))
-        return states
+        return real.padded(states).view(batch, length, -1)
 
     def _normed(self, states: Tensor, weight: Tensor) -> Tensor:
         return F.rms_norm(states, weight.shape, weight, self.eps)
+
+
+class _Real:
+    """Takes the rows of the tokens that are not PAD out of [B * T, ...], and puts them back among zeros."""
+
+    def __init__(self, tokens: Tensor) -> None:
+        self.size, self.places = tokens.numel(), (tokens != PAD).flatten().nonzero()[:, 0]
+        self.is_all = len(self.places) == self.size
+
+    def of(self, rows: Tensor) -> Tensor:
+        return rows if self.is_all else rows.index_select(0, self.places)
+
+    def padded(self, rows: Tensor) -> Tensor:
+        return (
+            rows if self.is_all else rows.new_zeros(self.size, rows.size(1)).index_copy_(0, self.places, rows)
+        )
 
 
 class _Past:
@@ -161,12 +190,29 @@ class _Tree:
         if not self.past.length:  # All of a question's rows hold just the start token.
             tokens = torch.cat([self.questions, tokens[:, :1]], dim=1)
             self.visible = (tokens != PAD).repeat_interleave(self.width, dim=0)
-            logits = self.network.logits(self.network.run(tokens, _causal(tokens), self.past)[:, -1])
-            return logits.repeat_interleave(self.width, dim=0)
+            return self.network.logits(self._read(tokens)).repeat_interleave(self.width, dim=0)
         itself = torch.eye(self.width, dtype=torch.bool).tile(len(tokens), 1)
         self.visible = torch.cat([self.visible, itself], dim=1)
         states = self.network.run(tokens, self.visible.unflatten(0, tokens.shape), self.past)
-        return self.network.logits(states).flatten(0, 1)
+        real = _Real(tokens)
+        return real.padded(self.network.logits(real.of(states.flatten(0, 1))))
+
+    def _read(self, tokens: Tensor) -> Tensor:
+        """Fills the past with the questions, and returns their last states."""
+        known, real = self.network.read, tokens != PAD
+        names = [tuple(row[own].tolist()) for row, own in zip(tokens, real, strict=True)]
+        if known and all(name in known for name in names):
+            pasts, states = zip(*(known[name] for name in names), strict=True)
+            layers, _, heads, _, size = pasts[0].shape
+            self.past.reserve((layers, 2, len(names), heads, tokens.size(1), size))
+            for past, own, stored in zip(self.past.seen().zero_().unbind(2), real, pasts, strict=True):
+                past[..., own, :] = stored
+            return torch.stack(states)
+        last = self.network.run(tokens, _causal(tokens), self.past)[:, -1]
+        if known is not None:
+            for name, past, own, state in zip(names, self.past.seen().unbind(2), real, last, strict=True):
+                known[name] = past[..., own, :], state
+        return last
 
     def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
         self.visible[targets] = self.visible[sources]
@@ -191,8 +237,4 @@ def _adapter_keys(layer: str) -> tuple[str, str]:
 
 
 def _linear(weights: list[Tensor], int8: bool) -> Linear:
-    if not int8:
-        return partial(F.linear, weight=torch.cat(weights).float())
-    parts = [Quantized.of(rows.float()) for weight in weights for rows in weight.split(_CHUNK)]
-    integers, scales = map(torch.cat, zip(*parts, strict=True))
-    return Quantized(integers, scales.float()).linear
+    return int8_linear(weights) if int8 else partial(F.linear, weight=torch.cat(weights).float())
