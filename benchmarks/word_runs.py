@@ -3,27 +3,41 @@
 import argparse
 import json
 import shlex
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import datasets
+from filelock import FileLock
+
+from lightning_calc.data.repeats import Repeats
 from lightning_calc.errors import InputError, exit_status
 from lightning_calc.training import recipes
 
 FOLDER = Path("runs", "combined")
 MEMBERS = ("dual", "language", "nearest")
-SETS = {  # each one's folds, the dual decoder's epochs and the language model's steps
-    "dolphin": (range(5), 2, 20),
-    "draw": ([None], 4, 20),
-    "alg514": (range(5), 4, 10),
-    "svamp": ([None], 1, 20),
+_POOLS, _LABELLED, _TUNED = FOLDER / "pools", FOLDER / "first" / "labelled", FOLDER / "first" / "language"
+
+
+class Benchmark(NamedTuple):
+    folds: list[int] | list[None]
+    epochs: int  # of the dual decoder
+    language: str
+    pools: int  # the validation problems that the verifier learns from
+
+
+SETS = {
+    "dolphin": Benchmark([0, 1, 2, 3, 4], 1, "general", 300),
+    "draw": Benchmark([None], 4, str(_TUNED), 199),
+    "alg514": Benchmark([0, 1, 2, 3, 4], 4, str(_TUNED), 0),
+    "svamp": Benchmark([None], 1, "general", 157),
 }
-_VERIFIER_PROBLEMS = {"dolphin": 200, "draw": 50, "svamp": 50}
-_LABELLED = FOLDER / "first" / "labelled"
-_WITHOUT = ("dolphin-dev", "school-small", "math23k-en", "gsm8k-programs")
-_REINFORCE = {
+_SOURCES = ("dolphin-dev", "school-small", "math23k-en", "gsm8k-programs")
+_PHASE = {"reinforce.after_steps": 0, "model.optimization.optimizer": "adam"}
+_REINFORCE: dict[str, dict[str, Any]] = {
     "paper": {},
     "group": {"reinforce.baseline": "group"},
     "group-kl": {"reinforce.baseline": "group", "reinforce.kl": 0.04},
@@ -32,104 +46,175 @@ _REINFORCE = {
 
 class Stage(NamedTuple):
     done: Path  # This file exists once the command has succeeded.
-    arguments: list[str]
+    arguments: list[str]  # of `lightning-calc`; the stage that has none gathers the verifier's pools
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parts = ["first", *SETS, "gsm8k", "ablations"]
-    parser.add_argument(
-        "parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}; default: all but the last"
-    )
+    names, usual = ", ".join(PARTS), [*SETS, "gsm8k"]
+    parser.add_argument("parts", nargs="*", metavar="PART", help=f"of {names}; default: {' '.join(usual)}")
     parser.add_argument("--dry-run", action="store_true", help="only print the commands that are left")
     args = parser.parse_args()
-    if unknown := set(args.parts) - set(parts):
-        raise InputError(f"no part is called {unknown.pop()}; choose from {', '.join(parts)}")
-    for done, arguments in dict(stages(args.parts or parts[:-1])).items():
-        if not done.exists():
-            print(shlex.join(["lightning-calc", *arguments]), flush=True)
-            if not args.dry_run:
-                if status := subprocess.run([sys.executable, "-m", "lightning_calc", *arguments]).returncode:
-                    sys.exit(status)
-                done.touch()
+    if unknown := set(args.parts) - set(PARTS):
+        raise InputError(f"no part is called {unknown.pop()}; choose from {names}")
+    for stage in map(Stage._make, dict(stages(args.parts or usual)).items()):
+        if not args.dry_run:
+            _run(stage)
+        elif stage.arguments and not stage.done.exists():
+            print(shlex.join(["lightning-calc", *stage.arguments]))
+
+
+def _run(stage: Stage) -> None:
+    """Processes that take different parts wait for each other at the stages that they share."""
+    with FileLock(FOLDER / "locks" / "-".join(stage.done.parts)):
+        if stage.done.exists():
+            return
+        if stage.arguments:
+            print(shlex.join(["lightning-calc", *stage.arguments]), flush=True)
+            if status := subprocess.run(
+                [sys.executable, "-m", "lightning_calc", *stage.arguments]
+            ).returncode:
+                sys.exit(status)
+        else:
+            _gather_pools()
+        stage.done.touch()
 
 
 def stages(parts: list[str]) -> Iterator[Stage]:
     """Each part's stages, after those that it needs. A stage may come up more than once."""
-    yield from _first()
     for part in parts:
-        if part in SETS:
-            yield from _benchmark(part)
-        elif part == "gsm8k":
-            yield _fit("gsm8k", FOLDER / part)
-            yield _score("test", FOLDER / part)
-        elif part == "ablations":
-            yield from _ablations()
+        yield from PARTS[part](part)
 
 
 def _first() -> Iterator[Stage]:
-    for member in MEMBERS:
-        yield _fit(f"{member}-base", FOLDER / "first" / member)
+    yield _fit("dual-base", FOLDER / "first" / "dual")
     yield Stage(
         _LABELLED / "manifest.json", ["label", f"{FOLDER}/first/dual", "data/dolphin-dev", str(_LABELLED)]
     )
-    for name, problems in _VERIFIER_PROBLEMS.items():
-        data = _data(name, SETS[name][0][0]) | {"data.eval_limit": problems}
-        yield _fit("product", FOLDER / "first" / f"on-{name}", data)
+
+
+def _members(name: str, fold: int | None) -> Iterator[Stage]:
+    yield from _first()
+    yield _dual(name, fold, _place("dual", name, fold))
+    yield _fit("nearest", _place("nearest", name, fold), _data(name, fold))
+    if SETS[name].language == str(_TUNED):
+        yield _fit("language", _TUNED)
+
+
+def _verifier(_: str) -> Iterator[Stage]:
+    for name, (folds, _, _, pools) in SETS.items():
+        if pools:
+            yield from _members(name, folds[0])
+            settings = _combination("product", name) | {"data.eval_limit": pools}
+            yield _fit("product", FOLDER / name / "product", settings)
+    yield Stage(_POOLS / "results.json", [])
+
+
+def _gather_pools() -> None:
+    """One set's validation problems may repeat another's test problems. The verifier must not see those."""
+    sets = (datasets.load_from_disk(f"data/{name}") for name in SETS)
+    tests = (split for each in sets for name, split in each.items() if name.startswith(("test", "fold")))
+    repeats = Repeats(question for split in tests for question in split["question"])
+    runs = [FOLDER / name / "product" for name, benchmark in SETS.items() if benchmark.pools]
+    lines = [line for run in runs for line in (run / "predictions.jsonl").read_bytes().splitlines(True)]
+    _POOLS.mkdir(exist_ok=True)
+    kept = (line for line in lines if json.loads(line)["question"] not in repeats)
+    (_POOLS / "predictions.jsonl").write_bytes(b"".join(kept))
+    shutil.copy(runs[0] / "results.json", _POOLS)  # which marks the folder as a validation
 
 
 def _benchmark(name: str) -> Iterator[Stage]:
     """The members are not tested alone, since the combination's predictions hold each one's answer."""
-    folds, run = SETS[name][0], FOLDER / name / "verified"
-    yield from (_tuned(member, name, fold) for fold in folds for member in MEMBERS)
-    places = {member: str(_place(member, name, "{fold}" if len(folds) > 1 else None)) for member in MEMBERS}
-    recipe = recipes.read(recipes.find("combined/verified"))["model"]["backbone"]
-    settings = _data(name, folds[0]) | {"model.backbone": recipe | {"members": places}}
-    if len(folds) > 1:
+    yield from _verifier(name)
+    for fold in SETS[name].folds:
+        yield from _members(name, fold)
+    run, settings = FOLDER / name / "verified", _combination("verified", name)
+    if len(SETS[name].folds) > 1:
         yield Stage(run / "summary.json", ["crossval", *_options("verified", run, settings)])
     else:
         yield from (_fit("verified", run, settings), _score("test", run))
 
 
-def _ablations() -> Iterator[Stage]:
-    """All but the one on SVAMP change fold 0 of T6, and are scored on its validation problems."""
-    folder, sources = FOLDER / "ablations", recipes.read(recipes.find("combined/dual-base"))["data"]["extra"]
-
-    def anew(variant: str, data: str, left_out: list[str], settings: dict[str, Any]) -> Iterator[Stage]:
-        first, run = folder / f"{variant}-first", folder / variant
-        extra = [source for source in sources if Path(source).name not in left_out]
-        yield _fit("dual-base", first, settings | {"data.extra": extra})
-        settings = settings | {"model.init_from": str(first), "data.extra": []}
-        yield _tuned("dual", data, SETS[data][0][0], run, settings)
-        yield _score("validate" if data == "dolphin" else "test", run)
-
-    yield from anew("svamp-without-generated", "svamp", ["stories", "school-small"], {})
-    yield _tuned("dual", "dolphin", 0, folder / "dual-unlabelled", {"data.extra": []})
-    yield _score("validate", folder / "dual-unlabelled")
-    for source in _WITHOUT:
-        yield from anew(f"dual-unlabelled-without-{source}", "dolphin", [source], {})
-    yield from anew("dual-unlabelled-gold-templates", "dolphin", [], {"model.format": "gold_templates"})
-    for member, steps, batch in ("dual", 200, 16), ("language", 100, 4):
-        start = _place(member, "dolphin", 0)
-        yield from (_tuned(member, "dolphin", 0), _score("validate", start, folder / member))
-        phase = {"model.init_from": str(start), "model.optimization.optimizer": "adam"}
-        phase |= {"reinforce.after_steps": 0, "reinforce.lr": 5e-5, "trainer.max_steps": steps}
-        for variant, options in _REINFORCE.items():
-            run = folder / f"{member}-reinforce-{variant}"
-            yield _fit(member, run, phase | {"data.batch_size": batch} | options)
-            yield _score("validate", run)
+def _gsm8k(name: str) -> Iterator[Stage]:
+    yield _fit("alone", FOLDER / name, {"trainer.limit_val_batches": 0})
+    yield _score("test", FOLDER / name)
 
 
-def _tuned(
-    member: str, name: str, fold: int | None, run: Path | None = None, changes: dict[str, Any] | None = None
-) -> Stage:
-    _, epochs, steps = SETS[name]
-    own: dict[str, dict[str, Any]] = {
-        "dual": {"trainer.max_epochs": epochs, "data.extra": [str(_LABELLED)] * (name == "dolphin")},
-        "language": {"trainer.max_steps": steps},
-    }
-    settings = _data(name, fold) | own.get(member, {}) | (changes or {})
-    return _fit(member, run or _place(member, name, fold), settings)
+def _sources(part: str) -> Iterator[Stage]:
+    """Fold 0 of T6 after a first stage of at most 4,000 problems from one source, and after none."""
+    for source in "none", *_SOURCES:
+        first, run = FOLDER / part / f"{source}-first", FOLDER / part / source
+        if source != "none":
+            yield _fit("dual-base", first, {"data.extra": [f"data/{source}"], "data.train_limit": 4000})
+        start = None if source == "none" else str(first)
+        yield _dual("dolphin", 0, run, {"model.init_from": start, "data.extra": []})
+        yield _score("validate", run)
+
+
+def _targets(part: str) -> Iterator[Stage]:
+    """Fold 0 of T6 without the labelled problems, and then also without chance fits."""
+    yield from _first()
+    for variant, format in ("unlabelled", "templates"), ("gold-templates", "gold_templates"):
+        yield _dual("dolphin", 0, run := FOLDER / part / variant, {"data.extra": [], "model.format": format})
+        yield _score("validate", run)
+
+
+def _public(part: str) -> Iterator[Stage]:
+    """The dual decoder on SVAMP without any generated or model-written problem."""
+    first, run = FOLDER / part / "first", FOLDER / part / "svamp"
+    sources = recipes.read(recipes.find("combined/dual-base"))["data"]["extra"]
+    public = [source for source in sources if Path(source).name not in ("stories", "school-small")]
+    yield _fit("dual-base", first, {"data.extra": public})
+    yield from (_dual("svamp", None, run, {"model.init_from": str(first)}), _score("test", run))
+
+
+def _reinforce_dual(part: str) -> Iterator[Stage]:
+    """A phase of each version on fold 0 of T6, after the benchmark's tuning."""
+    yield from _members("dolphin", 0)
+    start = _place("dual", "dolphin", 0)
+    yield _score("validate", start, FOLDER / part / "none")
+    phase = _PHASE | {"model.init_from": str(start), "trainer.max_steps": 100, "reinforce.lr": 5e-5}
+    for variant, options in _REINFORCE.items():
+        yield _fit("dual", run := FOLDER / part / variant, phase | options)
+        yield _score("validate", run)
+
+
+def _reinforce_language(part: str) -> Iterator[Stage]:
+    """The same for `general`, which gets through far fewer problems."""
+    data = _data("dolphin", 0)
+    phase = _PHASE | data | {"data.extra": [], "data.batch_size": 4, "trainer.max_steps": 25}
+    phase |= {"reinforce.lr": 1e-4, "reinforce.samples": 4, "reinforce.beam": 4}
+    for variant in "none", *_REINFORCE:
+        run, model = FOLDER / part / variant, "general"
+        if variant != "none":
+            yield _fit("language", run, phase | _REINFORCE[variant])
+            model = str(run)
+        backbone = {"name": "combination", "members": {"language": model}}
+        yield _fit("alone", run / "validate", data | {"data.eval_limit": 300, "model.backbone": backbone})
+
+
+PARTS = {
+    "verifier": _verifier,
+    **dict.fromkeys(SETS, _benchmark),
+    "gsm8k": _gsm8k,
+    "sources": _sources,
+    "targets": _targets,
+    "public": _public,
+    "reinforce-dual": _reinforce_dual,
+    "reinforce-language": _reinforce_language,
+}
+
+
+def _dual(name: str, fold: int | None, run: Path, changes: dict[str, Any] | None = None) -> Stage:
+    own = {"trainer.max_epochs": SETS[name].epochs, "data.extra": [str(_LABELLED)] * (name == "dolphin")}
+    return _fit("dual", run, _data(name, fold) | own | (changes or {}))
+
+
+def _combination(recipe: str, name: str) -> dict[str, Any]:
+    folds, _, language, _ = SETS[name]
+    places = {member: str(_place(member, name, "{fold}" if len(folds) > 1 else None)) for member in MEMBERS}
+    backbone = recipes.read(recipes.find(f"combined/{recipe}"))["model"]["backbone"]
+    return _data(name, folds[0]) | {"model.backbone": backbone | {"members": places | {"language": language}}}
 
 
 def _place(member: str, name: str, fold: object) -> Path:

@@ -7,4 +7,4 @@ data:
 model:
   init_from: runs/combined/first/dual
 trainer:
-  max_epochs: 2
+  max_epochs: 1

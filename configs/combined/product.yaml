@@ -1,4 +1,4 @@
-# The product of the first stages. They have seen no validation or test problem, so the verifier learns from its validations.
+# The product of one fold's models. The verifier learns from such validations.
 extends: combination
 name: combined-product
 data:
@@ -8,7 +8,7 @@ model:
   backbone:
     name: combination
     members:
-      dual: runs/combined/first/dual
-      language: runs/combined/first/language
-      nearest: runs/combined/first/nearest
+      dual: runs/combined/dolphin/dual/fold{fold}
+      language: general
+      nearest: runs/combined/dolphin/nearest/fold{fold}
     weights: {nearest: 0.3}

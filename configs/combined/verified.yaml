@@ -6,10 +6,10 @@ model:
     name: combination
     members:
       dual: runs/combined/dolphin/dual/fold{fold}
-      language: runs/combined/dolphin/language/fold{fold}
+      language: general
       nearest: runs/combined/dolphin/nearest/fold{fold}
     weights: {nearest: 0.3}
-    verifier: [runs/combined/first/on-dolphin, runs/combined/first/on-draw, runs/combined/first/on-svamp]
+    verifier: runs/combined/pools
   decoding:
     plausibility: 0.0 # The verifier weighs that itself.
 trainer:
