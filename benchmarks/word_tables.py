@@ -7,7 +7,7 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
-from word_runs import FOLDER, MEMBERS, SETS
+from word_runs import FOLDER, MEMBERS, PARTS, SETS
 
 from data_gen.school.splits import School
 from lightning_calc import RANKERS, Task
@@ -26,7 +26,7 @@ _RANKER = RANKERS["answer"](Decoding(**recipes.read(recipes.find("combination"))
 
 
 def main() -> None:
-    found = {name: FOLDER / name / "verified" / ("test" if len(SETS[name][0]) == 1 else "") for name in SETS}
+    found = {name: FOLDER / name / "verified" / ("" if SETS[name].folds[1:] else "test") for name in SETS}
     written = [
         line for path in School.folder.glob("written/*.jsonl") for line in path.read_bytes().splitlines()
     ]
@@ -42,7 +42,8 @@ def main() -> None:
         cells = (f"{100 * sum(column[row]) / totals[name]:.1f}" for name, column in columns.items())
         print(f"| {row} | " + " | ".join(cells) + " |")
     print("\n| Run | Right, with the 95% interval |\n|---|---|")
-    for run in FOLDER / "gsm8k" / "test", *sorted(FOLDER.glob("ablations/*/*/")):
+    others = (FOLDER / part for part in PARTS if part not in SETS)
+    for run in (path.parent for folder in others for path in sorted(folder.rglob("predictions.jsonl"))):
         if rows := _predictions(run):
             print(
                 f"| {run.relative_to(FOLDER)} | {counted(sum(row['correct'] for row in rows), len(rows))} |"
