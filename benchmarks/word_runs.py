@@ -25,14 +25,14 @@ _POOLS, _LABELLED, _TUNED = FOLDER / "pools", FOLDER / "first" / "labelled", FOL
 class Benchmark(NamedTuple):
     folds: list[int] | list[None]
     epochs: int  # of the dual decoder
-    language: str
+    language: str | None  # the model that all folds share; without one, each fold tunes its own
     pools: int  # the validation problems that the verifier learns from
 
 
 SETS = {
     "dolphin": Benchmark([0, 1, 2, 3, 4], 1, "general", 300),
     "draw": Benchmark([None], 4, str(_TUNED), 199),
-    "alg514": Benchmark([0, 1, 2, 3, 4], 4, str(_TUNED), 0),
+    "alg514": Benchmark([0, 1, 2, 3, 4], 4, None, 0),
     "svamp": Benchmark([None], 1, "general", 157),
 }
 _SOURCES = ("dolphin-dev", "school-small", "math23k-en", "gsm8k-programs")
@@ -97,8 +97,11 @@ def _members(name: str, fold: int | None) -> Iterator[Stage]:
     yield from _first()
     yield _dual(name, fold, _place("dual", name, fold))
     yield _fit("nearest", _place("nearest", name, fold), _data(name, fold))
-    if SETS[name].language == str(_TUNED):
+    if SETS[name].language != "general":
         yield _fit("language", _TUNED)
+    if not SETS[name].language:
+        tuning = _data(name, fold) | {"data.extra": [], "model.init_from": str(_TUNED)}
+        yield _fit("language", _place("language", name, fold), tuning)
 
 
 def _verifier(_: str) -> Iterator[Stage]:
@@ -214,7 +217,8 @@ def _combination(recipe: str, name: str) -> dict[str, Any]:
     folds, _, language, _ = SETS[name]
     places = {member: str(_place(member, name, "{fold}" if len(folds) > 1 else None)) for member in MEMBERS}
     backbone = recipes.read(recipes.find(f"combined/{recipe}"))["model"]["backbone"]
-    return _data(name, folds[0]) | {"model.backbone": backbone | {"members": places | {"language": language}}}
+    members = places | {"language": language or places["language"]}
+    return _data(name, folds[0]) | {"model.backbone": backbone | {"members": members}}
 
 
 def _place(member: str, name: str, fold: object) -> Path:
