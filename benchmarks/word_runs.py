@@ -15,6 +15,7 @@ from filelock import FileLock
 
 from lightning_calc.data.repeats import Repeats
 from lightning_calc.errors import InputError, exit_status
+from lightning_calc.model.cpu import has_bfloat16
 from lightning_calc.training import recipes
 
 FOLDER = Path("runs", "combined")
@@ -137,21 +138,32 @@ def _benchmark(name: str) -> Iterator[Stage]:
         yield from (_fit("verified", run, settings), _score("test", run))
 
 
+def _svamp_tuned(part: str) -> Iterator[Stage]:
+    """SVAMP by the product, after the language model has also learnt that set's training problems."""
+    tuned, run = _place("language", part, None), FOLDER / part / "product"
+    tuning = {"data.extra": ["data/svamp", "data/stories"], "data.train_limit": 3200, "data.batch_size": 16}
+    yield _fit("language", tuned, tuning)
+    for name, model in ("before", "general"), ("after", str(tuned)):
+        yield _alone(model, FOLDER / part / name, _data("svamp", None))
+    yield from _members("svamp", None)
+    yield from (_fit("product", run, _combination("product", "svamp", str(tuned))), _score("test", run))
+
+
 def _gsm8k(name: str) -> Iterator[Stage]:
     yield _fit("alone", FOLDER / name, {"trainer.limit_val_batches": 0})
     yield _score("test", FOLDER / name)
 
 
 def _school(part: str) -> Iterator[Stage]:
-    """Whether a combination would beat `general` on that model's own validation problems."""
-    yield from _verifier(part)
-    data = _data("school-small", None)
-    nearest, run = _place("nearest", part, None), FOLDER / part / "verified"
+    """Whether a product would beat `general` on that model's own validation problems."""
+    data, nearest = _data("school-small", None), _place("nearest", part, None)
+    yield from (_fit("dual-base", _DUAL), _fit("nearest", nearest, data))
     members = {"dual": str(_DUAL), "language": "general", "nearest": str(nearest)}
-    yield _fit("nearest", nearest, data)
-    yield _fit("verified", run, data | _with_members("verified", members))
-    done, arguments = _score("test", run)
-    yield Stage(done, [*arguments, "--data.test_files=data_gen/school/validation.jsonl"])
+    for recipe, own in ("alone", {"language": "general"}), ("product", members):
+        settings = data | _with_members(recipe, own) | {"trainer.limit_val_batches": 0}
+        yield _fit(recipe, run := FOLDER / part / recipe, settings)
+        done, arguments = _score("test", run)
+        yield Stage(done, [*arguments, "--data.test_files=data_gen/school/validation.jsonl"])
 
 
 def _sources(part: str) -> Iterator[Stage]:
@@ -198,18 +210,18 @@ def _reinforce_language(part: str) -> Iterator[Stage]:
     data = _data("dolphin", 0)
     phase = _PHASE | data | {"data.extra": [], "data.batch_size": 4, "trainer.max_steps": 25}
     phase |= {"reinforce.lr": 1e-4, "reinforce.samples": 4, "reinforce.beam": 4}
-    for variant in "none", *_REINFORCE:
+    for variant in "none", "paper", "group-kl":
         run, model = FOLDER / part / variant, "general"
         if variant != "none":
             yield _fit("language", run, phase | _REINFORCE[variant])
             model = str(run)
-        backbone = {"name": "combination", "members": {"language": model}}
-        yield _fit("alone", run / "validate", data | {"data.eval_limit": 300, "model.backbone": backbone})
+        yield _alone(model, run / "validate", data | {"data.eval_limit": 200})
 
 
 PARTS = {
     "verifier": _verifier,
     **dict.fromkeys(SETS, _benchmark),
+    "svamp-tuned": _svamp_tuned,
     "gsm8k": _gsm8k,
     "school": _school,
     "sources": _sources,
@@ -225,8 +237,13 @@ def _dual(name: str, fold: int | None, run: Path, changes: dict[str, Any] | None
     return _fit("dual", run, _data(name, fold) | own | (changes or {}))
 
 
-def _combination(recipe: str, name: str) -> dict[str, Any]:
-    folds, _, language, _ = SETS[name]
+def _alone(model: str, run: Path, data: dict[str, Any]) -> Stage:
+    """Validates one language model."""
+    return _fit("alone", run, data | _with_members("alone", {"language": model}))
+
+
+def _combination(recipe: str, name: str, language: str | None = None) -> dict[str, Any]:
+    folds, language = SETS[name].folds, language or SETS[name].language
     places = {member: str(_place(member, name, "{fold}" if len(folds) > 1 else None)) for member in MEMBERS}
     members = places | {"language": language or places["language"]}
     return _data(name, folds[0]) | _with_members(recipe, members)
@@ -255,6 +272,8 @@ def _score(command: str, fit: Path, parent: Path | None = None) -> Stage:
 
 
 def _options(recipe: str, run: Path, settings: dict[str, Any]) -> list[str]:
+    if recipe.startswith("dual") and has_bfloat16():  # about twice as fast, with a pretrained encoder
+        settings = settings | {"trainer.precision": "bf16-mixed"}
     flags = [f"--{key}={v if isinstance(v, str) else json.dumps(v)}" for key, v in settings.items()]
     return [f"--config=combined/{recipe}", f"--run_dir={run}", *flags]
 

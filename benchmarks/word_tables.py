@@ -27,20 +27,22 @@ _RANKER = RANKERS["answer"](Decoding(**recipes.read(recipes.find("combination"))
 
 def main() -> None:
     found = {name: FOLDER / name / "verified" / ("" if SETS[name].folds[1:] else "test") for name in SETS}
-    found["school validation"] = FOLDER / "school" / "verified" / "test"
+    found["svamp-tuned"] = FOLDER / "svamp-tuned" / "product" / "test"
     written = [
         line for path in School.folder.glob("written/*.jsonl") for line in path.read_bytes().splitlines()
     ]
     school = Repeats(json.loads(line)["question"] for line in written if line.strip())
     columns = {name: outcomes(rows, school) for name, run in found.items() if (rows := _predictions(run))}
     totals = {name: len(column["verifier"]) for name, column in columns.items()}
+    if tuned := columns.get("svamp-tuned"):  # which has no verifier
+        columns["svamp-tuned"] = {row: right for row, right in tuned.items() if "verifier" not in row}
     if "dolphin" in columns:
         published = read_json(found["dolphin"] / "summary.json")["vote"]["published"]
         columns["floor of dolphin"], totals["floor of dolphin"] = columns["dolphin"], published
     if columns:
         print("| Per cent right | " + " | ".join(columns) + " |\n|---|" + "--:|" * len(columns))
     for row in next(iter(columns.values()), {}):
-        cells = (f"{100 * sum(column[row]) / totals[name]:.1f}" for name, column in columns.items())
+        cells = (f"{100 * sum(c[row]) / totals[name]:.1f}" if row in c else "" for name, c in columns.items())
         print(f"| {row} | " + " | ".join(cells) + " |")
     print("\n| Run | Right, with the 95% interval |\n|---|---|")
     others = (FOLDER / part for part in PARTS if part not in SETS)

@@ -17,7 +17,7 @@ def benchmarks(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "part", ["dolphin", "alg514", "gsm8k", "school", "sources", "public", "reinforce-language"]
+    "part", ["dolphin", "alg514", "svamp-tuned", "gsm8k", "school", "sources", "public", "reinforce-language"]
 )
 def test_each_stage_needs_only_earlier_ones(benchmarks, part):
     made = set()
