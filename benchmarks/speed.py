@@ -54,11 +54,13 @@ def _decoding(shape: str) -> Callable[[Path], Rows]:
     def rows(scratch: Path) -> Rows:
         for beam, batch in product((1, 10), (1, 64)):
             settings = {"shape": shape, "batch": batch, "beam": beam}
-            ours, generate, ct2 = compare(
-                *(Contender(f"{who}.decoding", settings) for who in ("ours", "hugging_face", "ct2"))
-            )
+            exact = [Contender(f"{who}.decoding", settings) for who in ("ours", "hugging_face", "ct2")]
+            rounded = [Contender(f"{who}.decoding", settings | {"int8": True}) for who in ("ours", "ct2")]
+            ours, generate, ct2, *int8 = compare(*exact, *rounded * (shape == "large"))
             what = f"{shape.capitalize()}, {'greedy' if beam == 1 else f'beam {beam}'}, batch {batch}"
             yield _row(what, ours, ("`generate`", generate), ("CTranslate2", ct2))
+            if int8:
+                yield _row(f"{what}, in 8 bits", int8[0], ("CTranslate2", ct2), ("CTranslate2 int8", int8[1]))
 
     return rows
 

@@ -1,4 +1,4 @@
-"""CTranslate2 in float32, on a plain transformer with random weights."""
+"""CTranslate2 on a plain transformer with random weights."""
 
 import sys
 import tempfile
@@ -15,7 +15,7 @@ import ctranslate2  # noqa: E402
 _RANDOM = np.random.default_rng(0)
 
 
-def decoding(shape: str, batch: int, beam: int) -> Work:
+def decoding(shape: str, batch: int, beam: int, int8: bool = False) -> Work:
     tokens = ["<unk>", "<s>", "</s>", *map(str, range(3, VOCABULARY))]
     spec = _spec(SHAPES[shape])
     spec.register_source_vocabulary(tokens)
@@ -24,7 +24,8 @@ def decoding(shape: str, batch: int, beam: int) -> Work:
     spec.optimize()
     with tempfile.TemporaryDirectory() as folder:
         spec.save(folder)
-        translator = ctranslate2.Translator(folder, compute_type="float32", intra_threads=THREADS)
+        precision = "int8" if int8 else "float32"
+        translator = ctranslate2.Translator(folder, compute_type=precision, intra_threads=THREADS)
     questions = [list(map(str, ids)) for ids in random_questions(batch)]
     length = {"min_decoding_length": WRITTEN_TOKENS, "max_decoding_length": WRITTEN_TOKENS}
 

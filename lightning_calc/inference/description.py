@@ -8,7 +8,6 @@ from torch import Tensor
 
 from lightning_calc.decoding.ranking import RANKERS
 from lightning_calc.decoding.settings import Decoding, Precision
-from lightning_calc.errors import InputError
 from lightning_calc.formats import FORMATS, SolutionFormat
 from lightning_calc.inference.reasoner import Composite, Reasoner
 from lightning_calc.model import BACKBONES
@@ -85,10 +84,7 @@ def restore(
     if precision and (faster := backbone.for_solving(description, weights, precision == "32", **options)):
         return Reasoner(faster, format, decoding, options, functions)
     network = network or backbone.restore(description, **options)
-    try:
-        network.load_state_dict(weights, strict=strict)
-    except RuntimeError:
-        raise InputError("the stored weights do not fit the model's architecture") from None
+    network.load_weights(weights, strict)
     return Reasoner(network, format, decoding, options, functions)
 
 

@@ -68,7 +68,7 @@ class Solver:
         """Opens a bundled model by its name, an exported folder or a checkpoint.
 
         With `auto`, each question goes to the first bundled model whose scope accepts it.
-        A language model solves in 8 bits where the CPU can, unless `precision` is `"32"`.
+        A large network solves in 8 bits where the CPU can, unless `precision` is `"32"`.
         """
         if precision not in PRECISIONS:
             raise InputError(f'precision must be "auto" or "32", not {precision!r}')

@@ -10,6 +10,7 @@ from typing import Any, ClassVar, Protocol, Self
 import torch
 from torch import Tensor, nn
 
+from lightning_calc.errors import InputError
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.batch import Questions
 from lightning_calc.text.problem import Problem
@@ -73,6 +74,12 @@ class Backbone(nn.Module, ABC):
     ) -> "Backbone | None":
         """A faster network with these weights, which cannot be trained. If `exact`, it rounds nothing."""
         return None
+
+    def load_weights(self, weights: Mapping[str, Tensor], strict: bool = True) -> None:
+        try:
+            self.load_state_dict(weights, strict=strict)
+        except RuntimeError:
+            raise InputError("the stored weights do not fit the model's architecture") from None
 
     def describe(self) -> dict[str, Any]:
         """What `restore` needs beside the options, as plain data."""

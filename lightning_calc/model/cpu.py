@@ -20,9 +20,9 @@ def has_int8() -> bool:
     return torch.cpu._is_vnni_supported()
 
 
-def has_packed_int8() -> bool:
-    """Whether FBGEMM's kernels run, which need only AVX2."""
-    return torch.backends.quantized.engine in ("x86", "fbgemm")
+def can_multiply_int8() -> bool:
+    """Whether `int8_linear` runs. Without VNNI it takes FBGEMM's kernels, which need only AVX2."""
+    return has_int8() or torch.backends.quantized.engine in ("x86", "fbgemm")
 
 
 def has_bfloat16() -> bool:

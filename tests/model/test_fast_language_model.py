@@ -96,10 +96,9 @@ def test_a_question_that_is_read_again_gives_the_same_scores_in_another_batch(pl
 @torch.no_grad()
 @pytest.mark.parametrize("vnni", [True, False])
 def test_eight_bits_are_close_but_not_exact(plain, monkeypatch, vnni):
-    if not vnni and not cpu.has_packed_int8():
+    monkeypatch.setattr(cpu, "has_int8", lambda: vnni)
+    if not cpu.can_multiply_int8():
         pytest.skip("this CPU cannot run FBGEMM")
-    for module in cpu, networks:
-        monkeypatch.setattr(module, "has_int8", lambda: vnni)
     error = (log_probs(storage.load("model", "auto")).exp() - log_probs(plain).exp()).abs().sum(1).mean()
     assert 1e-4 < error < 0.1
 

@@ -13,6 +13,7 @@ from lightning_calc.formats.equations.tokenizer import WordTokenizer, tokenizer_
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Questions
+from lightning_calc.model.cpu import can_multiply_int8
 from lightning_calc.model.dual_decoder.attention import Context
 from lightning_calc.model.dual_decoder.cache import KeyValueCache
 from lightning_calc.model.dual_decoder.copying import CopyHead
@@ -22,6 +23,7 @@ from lightning_calc.model.dual_decoder.kernels import keep_freed_memory
 from lightning_calc.model.dual_decoder.layers import DecoderLayer, EncoderLayer, final_norm
 from lightning_calc.model.dual_decoder.numbers import CountingHead, Pointer, ValueReader
 from lightning_calc.model.dual_decoder.positions import rotations, sinusoids
+from lightning_calc.model.dual_decoder.rounding import LEAST_WIDTH, round_linears
 from lightning_calc.model.dual_decoder.words import Pretrained, WordVectors, download_encoder, rebuild_encoder
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction, Target
@@ -140,6 +142,18 @@ class Transformer(Backbone):
         encoder = rebuild_encoder(description["encoder"]) if description.get("encoder") else None
         architecture = Architecture(**description["architecture"])
         return cls(tokenizer_from_dict(description["tokenizer"]), architecture, encoder, **options)
+
+    @classmethod
+    def for_solving(
+        cls, description: Mapping[str, Any], weights: Mapping[str, Tensor], exact: bool, **options: Any
+    ) -> Backbone | None:
+        if exact or not can_multiply_int8() or description["architecture"]["width"] < LEAST_WIDTH:
+            return None
+        network = cls.restore(description, **options)
+        network.load_weights(weights)
+        for stack in network.encoder, *map(network.decoder, network.directions):
+            round_linears(stack.layers)
+        return network
 
     def describe(self) -> dict[str, Any]:
         config = self.words.encoder.config if isinstance(self.words, Pretrained) else None

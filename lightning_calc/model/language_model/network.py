@@ -13,7 +13,7 @@ from torch.nn.attention import SDPBackend, sdpa_kernel
 from lightning_calc.errors import InputError
 from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Questions, Targets
-from lightning_calc.model.cpu import has_int8, has_packed_int8, is_mixed
+from lightning_calc.model.cpu import can_multiply_int8, is_mixed
 from lightning_calc.model.hugging_face import import_extra, import_transformers, locate
 from lightning_calc.model.language_model.frozen import freeze_linears
 from lightning_calc.model.language_model.llama import MergedLlama
@@ -84,7 +84,7 @@ class LanguageModel(SubwordModel):
         given = signature(cls).bind(**_with_base(description, options))
         given.apply_defaults()
         base, revision, rank, alpha, _ = given.args
-        folder, int8 = locate(base, revision)[0], (has_int8() or has_packed_int8()) and not exact
+        folder, int8 = locate(base, revision)[0], can_multiply_int8() and not exact
         return MergedLlama.open(folder, weights, rank, alpha, int8)
 
     def describe(self) -> dict[str, Any]:
