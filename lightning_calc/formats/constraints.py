@@ -29,6 +29,7 @@ KNOWN_CONSTANTS = frozenset(
 )
 _NUMERAL = re.compile(r"[0-9]+(?:\.[0-9]+)?")
 _BEING_WRITTEN = re.compile(r"#?[0-9]+(?:\.[0-9]*)?")
+_NUMERIC = re.compile(r"[0-9]|^\.$")
 _TAIL = re.compile(rf"(?:{_BEING_WRITTEN.pattern}|#)$")
 
 
@@ -85,7 +86,7 @@ def _texts(tokenizer: Tokenizer) -> list[str]:
 @lru_cache(maxsize=8)
 def _numeric_tokens(tokenizer: Tokenizer) -> list[tuple[int, str]]:
     """The tokens that can start a number or carry one on. All others just end it."""
-    return [(token, text) for token, text in enumerate(_texts(tokenizer)) if re.search(r"[0-9]|^\.$", text)]
+    return [(token, text) for token, text in enumerate(_texts(tokenizer)) if _NUMERIC.search(text)]
 
 
 @lru_cache(maxsize=256)

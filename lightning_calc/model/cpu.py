@@ -65,7 +65,8 @@ def int8_linear(weights: list[Tensor]) -> Linear:
     with warnings.catch_warnings(action="ignore"):  # Torch deprecates the tensors that FBGEMM packs.
         weight = torch._make_per_channel_quantized_tensor(integers, scales[:, 0].double(), zeros, 0)
     packed = torch.ops.quantized.linear_prepack(weight, None)
-    multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.default
+    # `op` skips torch's checks in Python, which would take a tenth of the time for one token.
+    multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.op
 
     def linear(input: Tensor) -> Tensor:
         sizes = input.abs().amax(1, keepdim=True).add_(1e-30)

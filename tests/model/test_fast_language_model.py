@@ -15,9 +15,10 @@ from lightning_calc.inference import storage
 from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model import cpu
-from lightning_calc.model.language_model import llama
 from lightning_calc.model.language_model import network as networks
+from lightning_calc.model.language_model import tree
 from lightning_calc.model.language_model.llama import MergedLlama
+from lightning_calc.text.tokenizer import NEWLINE, START
 
 pytest.importorskip("peft")
 
@@ -76,6 +77,31 @@ def test_a_question_goes_on_as_before_when_others_leave_the_batch(plain):
 
 
 @torch.no_grad()
+@pytest.mark.parametrize(("line", "passes"), [("x=345+12", 4), ("y=35+1", 8)])
+def test_right_guesses_save_passes_and_no_guess_changes_the_logits(plain, monkeypatch, line, passes):
+    merged, runs = storage.load("model", "32"), []
+    run_once = merged.network.run
+    monkeypatch.setattr(merged.network, "run", lambda *arguments: runs.append(1) or run_once(*arguments))
+    ids = [START, *(token for character in line for token in plain.tokenizer.encode_line(character)), NEWLINE]
+    cache = merged.network.start("l2r", merged.read(QUESTIONS[1:2]), 1, 1, 20)
+    logits = torch.cat([cache.step(torch.tensor([token])) for token in ids])
+    expected = plain.network.decode("l2r", torch.tensor([ids]), plain.read(QUESTIONS[1:2]))[0]
+    torch.testing.assert_close(logits, expected, atol=1e-3, rtol=1e-5)
+    assert len(runs) == passes
+
+
+@pytest.mark.parametrize("margin", [0.05, 0.3, 3.0])
+def test_a_question_alone_gets_the_same_beam_as_in_a_batch(plain, margin):
+    merged = storage.load("model", "32")
+    merged.decoding = Decoding(4, 12, grammar=True, margin=margin)
+    for together in merged.solve(QUESTIONS):
+        [alone] = merged.solve([together.question])
+        assert [c.steps for c in alone.candidates] == [c.steps for c in together.candidates]
+        scores = [c.score for c in together.candidates]
+        assert [c.score for c in alone.candidates] == pytest.approx(scores, abs=1e-3)
+
+
+@torch.no_grad()
 def test_the_merged_network_scores_and_attends_as_the_plain_one_does(plain):
     merged = storage.load("model", "32")
     torch.testing.assert_close(log_probs(merged), log_probs(plain), atol=1e-3, rtol=1e-5)
@@ -88,7 +114,7 @@ def test_a_question_that_is_read_again_gives_the_same_scores_in_another_batch(pl
     expected = [c.score for ranking in merged.solve(QUESTIONS[1:3]) for c in ranking.candidates]
     with merged.network.rereading():
         merged.solve(QUESTIONS)
-        monkeypatch.delattr(llama, "_causal")  # Reading a question would need this.
+        monkeypatch.delattr(tree, "causal")  # Reading a question would need this.
         found = [c.score for ranking in merged.solve(QUESTIONS[1:3]) for c in ranking.candidates]
     assert found == pytest.approx(expected, abs=1e-4) and merged.network.read is None
 

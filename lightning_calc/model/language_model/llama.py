@@ -14,8 +14,8 @@ from lightning_calc.model.batch import Questions, Targets
 from lightning_calc.model.cpu import Linear, int8_linear
 from lightning_calc.model.language_model.llama_files import LlamaFiles
 from lightning_calc.model.language_model.subwords import SubwordModel, overview
+from lightning_calc.model.language_model.tree import Past, Real, Tree, causal
 from lightning_calc.text.targets import Direction, Target
-from lightning_calc.text.tokenizer import PAD
 
 _NORMS = ("input_layernorm", "post_attention_layernorm")
 _JOINED = (  # Layers that read the same input become one.
@@ -79,13 +79,13 @@ class MergedLlama(SubwordModel):
     def decode(self, direction: Direction, ids: Tensor, memory: Questions) -> Tensor:
         questions = memory.ids.repeat_interleave(len(ids) // len(memory.ids), dim=0)
         tokens = torch.cat([questions, ids], dim=1)
-        states = self.run(tokens, _causal(tokens), _Past())[:, questions.size(1) :]
+        states = self.run(tokens, causal(tokens), Past())[:, questions.size(1) :]
         return self.logits(states.flatten(0, 1)).unflatten(0, ids.shape)
 
     def start(
         self, direction: Direction, memory: Questions, questions: int, width: int, capacity: int
-    ) -> "_Tree":
-        return _Tree(self, memory.ids, width)
+    ) -> Tree:
+        return Tree(self, memory.ids, width)
 
     @contextmanager
     def rereading(self) -> Iterator[None]:
@@ -99,15 +99,13 @@ class MergedLlama(SubwordModel):
     def attention(self, direction: Direction, target: Target, questions: Questions) -> dict[str, Tensor]:
         tokens = torch.cat([questions.ids, Targets.pad([target]).inputs], dim=1)
         watched: list[Tensor] = []
-        self.run(tokens, _causal(tokens), _Past(), watched)
+        self.run(tokens, causal(tokens), Past(), watched)
         return overview(watched, questions.ids.size(1))
 
     def logits(self, states: Tensor) -> Tensor:
         return self.own_logits(self.head(self._normed(states, self.norm)))
 
-    def run(
-        self, tokens: Tensor, visible: Tensor, past: "_Past", watched: list[Tensor] | None = None
-    ) -> Tensor:
+    def run(self, tokens: Tensor, visible: Tensor, past: Past, watched: list[Tensor] | None = None) -> Tensor:
         """States [B, T, width]. A token's position is the count of its `visible` [B, T, past + T].
 
         Only attention needs the rectangle. All other work is done on the tokens that are not PAD.
@@ -118,7 +116,7 @@ class MergedLlama(SubwordModel):
         cos, sin = angles.cos().tile(2), torch.cat([-angles.sin(), angles.sin()], dim=-1)
         # The heads that share their keys are stacked along the length.
         bias = torch.where(visible, 0.0, -torch.inf)[:, None].tile(1, 1, heads // key_heads, 1)
-        real = _Real(tokens)
+        real = Real(tokens)
         states = self.embedding[self.subword_of[real.of(tokens.flatten())]].float()
         past.reserve((len(self.layers), 2, batch, key_heads, length, size))
         for layer, (keys, values) in zip(self.layers, past.seen(), strict=True):
@@ -140,92 +138,6 @@ class MergedLlama(SubwordModel):
 
     def _normed(self, states: Tensor, weight: Tensor) -> Tensor:
         return F.rms_norm(states, weight.shape, weight, self.eps)
-
-
-class _Real:
-    """Takes the rows of the tokens that are not PAD out of [B * T, ...], and puts them back among zeros."""
-
-    def __init__(self, tokens: Tensor) -> None:
-        self.size, self.places = tokens.numel(), (tokens != PAD).flatten().nonzero()[:, 0]
-        self.is_all = len(self.places) == self.size
-
-    def of(self, rows: Tensor) -> Tensor:
-        return rows if self.is_all else rows.index_select(0, self.places)
-
-    def padded(self, rows: Tensor) -> Tensor:
-        return (
-            rows if self.is_all else rows.new_zeros(self.size, rows.size(1)).index_copy_(0, self.places, rows)
-        )
-
-
-class _Past:
-    """Keys and values [layers, 2, B, heads, room, size], of which the first `length` are in use."""
-
-    def __init__(self) -> None:
-        self.stored, self.length = torch.empty(0), 0
-
-    def reserve(self, shape: tuple[int, ...]) -> None:
-        before, self.length = self.length, self.length + shape[4]
-        if not before or self.length > self.stored.size(4):
-            larger = torch.empty(*shape[:4], 2 * self.length, shape[5])
-            if before:
-                larger[..., :before, :] = self.stored[..., :before, :]
-            self.stored = larger
-
-    def seen(self) -> Tensor:
-        return self.stored[..., : self.length, :]
-
-
-class _Tree:
-    """All rows of a question append to one past, and each sees only its own ancestors.
-
-    So a question is read once, and reordering the beam copies no keys.
-    """
-
-    def __init__(self, network: MergedLlama, questions: Tensor, width: int) -> None:
-        self.network, self.questions, self.width, self.past = network, questions, width, _Past()
-
-    def step(self, ids: Tensor) -> Tensor:
-        tokens = ids.view(-1, self.width)
-        if not self.past.length:  # All of a question's rows hold just the start token.
-            tokens = torch.cat([self.questions, tokens[:, :1]], dim=1)
-            self.visible = (tokens != PAD).repeat_interleave(self.width, dim=0)
-            return self.network.logits(self._read(tokens)).repeat_interleave(self.width, dim=0)
-        itself = torch.eye(self.width, dtype=torch.bool).tile(len(tokens), 1)
-        self.visible = torch.cat([self.visible, itself], dim=1)
-        states = self.network.run(tokens, self.visible.unflatten(0, tokens.shape), self.past)
-        real = _Real(tokens)
-        return real.padded(self.network.logits(real.of(states.flatten(0, 1))))
-
-    def _read(self, tokens: Tensor) -> Tensor:
-        """Fills the past with the questions, and returns their last states."""
-        known, real = self.network.read, tokens != PAD
-        names = [tuple(row[own].tolist()) for row, own in zip(tokens, real, strict=True)]
-        if known and all(name in known for name in names):
-            pasts, states = zip(*(known[name] for name in names), strict=True)
-            layers, _, heads, _, size = pasts[0].shape
-            self.past.reserve((layers, 2, len(names), heads, tokens.size(1), size))
-            for past, own, stored in zip(self.past.seen().zero_().unbind(2), real, pasts, strict=True):
-                past[..., own, :] = stored
-            return torch.stack(states)
-        last = self.network.run(tokens, _causal(tokens), self.past)[:, -1]
-        if known is not None:
-            for name, past, own, state in zip(names, self.past.seen().unbind(2), real, last, strict=True):
-                known[name] = past[..., own, :], state
-        return last
-
-    def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
-        self.visible[targets] = self.visible[sources]
-
-    def keep(self, questions: Tensor, rows: Tensor) -> None:
-        self.visible, kept = self.visible[rows], self.past.seen()
-        for place, question in enumerate(questions.tolist()):  # They only move forwards.
-            kept[:, :, place] = kept[:, :, question]
-        self.past.stored = self.past.stored[:, :, : len(questions)]
-
-
-def _causal(tokens: Tensor) -> Tensor:
-    return (tokens != PAD)[:, None].expand(-1, tokens.size(1), -1).tril()
 
 
 def _prefixes(files: LlamaFiles) -> list[str]:
