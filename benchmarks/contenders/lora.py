@@ -22,6 +22,7 @@ def ours() -> Work:
 
     from lightning_calc import CalcModule, ProblemData
     from lightning_calc.training import processes
+    from lightning_calc.training.rounding import RoundFrozenLayers
 
     processes.never_return_memory()  # as the command line does
     module = CalcModule.from_recipe("own-lm")
@@ -30,7 +31,9 @@ def ours() -> Work:
     settings |= {"logger": False, "enable_checkpointing": False, "limit_val_batches": 0}
 
     def run() -> None:
-        pl.Trainer(max_epochs=1, gradient_clip_val=1.0, **settings).fit(module, data)
+        pl.Trainer(max_epochs=1, gradient_clip_val=1.0, callbacks=RoundFrozenLayers(), **settings).fit(
+            module, data
+        )
 
     run()
     return Work(run, len(_PROBLEMS), {"flops": _flops(module), "peak": _peak()})

@@ -39,6 +39,7 @@ from lightning_calc.tracking.stopping import StopOnSignal
 from lightning_calc.tracking.validating import CompleteValidation
 from lightning_calc.training import processes
 from lightning_calc.training.reinforce import Reinforce, Reinforcement
+from lightning_calc.training.rounding import RoundFrozenLayers
 
 SEEDS_HELP = "--seeds S [S ...] runs once for each seed, as one W&B group, and sums the seeds up."
 
@@ -248,6 +249,8 @@ class _CLI(LightningCLI):
     def _callbacks(self, command: str, config: Any) -> list[pl.Callback]:
         given, save = config.trainer, None
         callbacks = [*_as_list(given.callbacks), Throughput(), Predictions(self.folder)]
+        if given.precision is None:
+            callbacks.append(RoundFrozenLayers())
         if config.reinforce.enabled:
             callbacks.append(Reinforce(config.reinforce))
         if command == "fit" and given.enable_checkpointing is not False and not given.fast_dev_run:

@@ -48,10 +48,10 @@ class Quantized(NamedTuple):
         return cls((rows / scales).round_().to(torch.int8), scales)
 
     def linear(self, input: Tensor) -> Tensor:
-        """The products [..., N] with `input` [..., K], whose rows are rounded to 8 bits too."""
-        rows = Quantized.of(input.flatten(0, -2))
+        """The products [M, N] with `input` [M, K], whose rows are rounded to 8 bits too."""
+        rows = Quantized.of(input)
         product = torch._int_mm(rows.integers, self.integers.T).to(input.dtype)
-        return product.mul_(rows.scales).mul_(self.scales.T).unflatten(0, input.shape[:-1])
+        return product.mul_(rows.scales).mul_(self.scales.T.to(input.dtype))
 
 
 def int8_linear(weights: list[Tensor]) -> Linear:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from conftest import run, solution_format
+from conftest import QUIET, run, solution_format
 from tiny_models import save_language_model
 
 from lightning_calc import InputError, Problem, Solver, Step
@@ -15,8 +15,9 @@ from lightning_calc.inference import storage
 from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model import cpu
+from lightning_calc.model.language_model import frozen, tree
 from lightning_calc.model.language_model import network as networks
-from lightning_calc.model.language_model import tree
+from lightning_calc.model.language_model.frozen import FrozenLinear
 from lightning_calc.model.language_model.llama import MergedLlama
 from lightning_calc.text.tokenizer import NEWLINE, START
 
@@ -129,9 +130,12 @@ def test_eight_bits_are_close_but_not_exact(plain, monkeypatch, vnni):
     assert 1e-4 < error < 0.1
 
 
-def test_gradients_in_eight_bits_point_the_same_way(plain, monkeypatch):
-    monkeypatch.setattr(cpu, "has_int8", lambda: True)
-    monkeypatch.setattr(cpu, "has_bfloat16", lambda: True)
+@pytest.mark.parametrize("mixed", [True, False])
+def test_gradients_in_eight_bits_point_the_same_way(plain, monkeypatch, mixed):
+    monkeypatch.setattr(cpu, "has_int8", lambda: mixed)
+    monkeypatch.setattr(cpu, "has_bfloat16", lambda: mixed)
+    if not cpu.can_multiply_int8():
+        pytest.skip("this CPU cannot run FBGEMM")
     adapter = [parameter for parameter in plain.network.parameters() if parameter.requires_grad]
 
     def gradient():
@@ -139,10 +143,23 @@ def test_gradients_in_eight_bits_point_the_same_way(plain, monkeypatch):
         return torch.cat([part.flatten() for part in parts])
 
     exact = gradient()
-    with torch.autocast("cpu", torch.bfloat16):
+    monkeypatch.setattr(FrozenLinear, "rounded", not mixed)
+    with torch.autocast("cpu", torch.bfloat16, enabled=mixed):
         rounded = gradient()
     assert "columns" in vars(plain.network.model.model.layers[1].mlp.down_proj.base_layer)
     assert 0 < (rounded - exact).norm() / exact.norm() < 0.25
+
+
+@pytest.mark.skipif(not cpu.can_multiply_int8(), reason="this CPU has no products in 8 bits")
+@pytest.mark.parametrize("options", [[], ["--trainer.precision=32"]])
+def test_a_fit_rounds_the_base_unless_a_precision_is_given(base, monkeypatch, options):
+    rounded = []
+    monkeypatch.setattr(frozen, "int8_linear", lambda weights: rounded.append(1) or cpu.int8_linear(weights))
+    rows = (f"What is {n} plus 2?,x={n}+2,{n + 2}\n" for n in range(20))
+    Path("problems.csv").write_text("question,equations,answer\n" + "".join(rows))
+    short = "--trainer.max_steps=1", "--trainer.limit_val_batches=0", "--data.path=problems.csv"
+    assert run("fit", "--config=own-lm", f"--model.backbone.base={base}", *short, *QUIET, *options) == 0
+    assert bool(rounded) == (not options)
 
 
 def test_a_variant_of_llama_takes_the_plain_network(base):

@@ -6,29 +6,33 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from lightning_calc.model.cpu import Quantized, is_mixed
+from lightning_calc.model.cpu import Linear, int8_linear, is_mixed
 
 
 class FrozenLinear(nn.Linear):
-    """In mixed precision on a CPU, this multiplies in 8 bits, both forwards and backwards."""
+    """If `rounded`, or in mixed precision on a CPU, this multiplies in 8 bits, forwards and backwards."""
+
+    rounded = False
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__(linear.in_features, linear.out_features, device="meta")
         self.weight, self.bias = linear.weight, linear.bias
 
     def forward(self, input: Tensor) -> Tensor:
-        if self.weight.requires_grad or not is_mixed(input.device):
+        mixed = is_mixed(input.device)
+        if self.weight.requires_grad or not (mixed or self.rounded):
             return super().forward(input)
-        output = _Product.apply(input.bfloat16(), self)
-        return output if self.bias is None else output + self.bias.bfloat16()
+        rows = input.flatten(0, -2)
+        output = _Product.apply(rows.bfloat16() if mixed else rows, self).unflatten(0, input.shape[:-1])
+        return output if self.bias is None else output + self.bias.to(output.dtype)
 
     @cached_property
-    def rows(self) -> Quantized:
-        return Quantized.of(self.weight.detach())
+    def rows(self) -> Linear:
+        return int8_linear([self.weight.detach()])
 
     @cached_property
-    def columns(self) -> Quantized:
-        return Quantized.of(self.weight.detach().T.contiguous())
+    def columns(self) -> Linear:
+        return int8_linear([self.weight.detach().T.contiguous()])
 
 
 def freeze_linears(model: nn.Module) -> None:
@@ -42,8 +46,8 @@ class _Product(torch.autograd.Function):
     @staticmethod
     def forward(ctx: Any, input: Tensor, layer: FrozenLinear) -> Tensor:
         ctx.layer = layer
-        return layer.rows.linear(input)
+        return layer.rows(input)
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return ctx.layer.columns.linear(gradient), None
+        return ctx.layer.columns(gradient), None
