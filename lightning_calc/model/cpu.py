@@ -1,7 +1,7 @@
 """What this CPU multiplies natively, and products in 8-bit integers."""
 
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, Self
 
 import torch
@@ -10,7 +10,7 @@ from torch import Tensor
 _LARGEST = 126  # bfloat16's rounding can add 1, and int8 ends at 127
 # Without VNNI, the products of two neighbours are added in 16 bits. Smaller weights keep that from clipping.
 _LARGEST_PACKED = 85
-_CHUNK = 256  # rows of a weight that are rounded at once, which then stay in the cache
+CHUNK = 256  # rows of a weight that are rounded at once, which then stay in the cache
 
 Linear = Callable[[Tensor], Tensor]
 
@@ -54,10 +54,10 @@ class Quantized(NamedTuple):
         return product.mul_(rows.scales).mul_(self.scales.T.to(input.dtype))
 
 
-def int8_linear(weights: list[Tensor]) -> Linear:
+def int8_linear(weights: Iterable[Tensor]) -> Linear:
     """The product of [N, K] inputs with these weights, one under the other, by the CPU's own kernel."""
     largest = _LARGEST if has_int8() else _LARGEST_PACKED
-    parts = [Quantized.of(rows.float(), largest) for weight in weights for rows in weight.split(_CHUNK)]
+    parts = [Quantized.of(rows.float(), largest) for weight in weights for rows in weight.split(CHUNK)]
     integers, scales = map(torch.cat, zip(*parts, strict=True))
     if has_int8():
         return Quantized(integers, scales.float()).linear

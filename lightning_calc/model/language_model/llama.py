@@ -1,8 +1,11 @@
 """A Llama with its adapter merged in, which solves faster and in less memory, but cannot be trained."""
 
-from collections.abc import Iterator, Mapping
+import warnings
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -11,12 +14,13 @@ from torch import Tensor
 from torch.nn import functional as F
 
 from lightning_calc.model.batch import Questions, Targets
-from lightning_calc.model.cpu import Linear, int8_linear
+from lightning_calc.model.cpu import CHUNK, Linear, int8_linear
 from lightning_calc.model.language_model.llama_files import LlamaFiles
 from lightning_calc.model.language_model.subwords import SubwordModel, overview
 from lightning_calc.model.language_model.tree import Past, Real, Tree, causal
 from lightning_calc.text.targets import Direction, Target
 
+_MOST_WORKERS = 4  # Each holds a layer twice while it packs it.
 _NORMS = ("input_layernorm", "post_attention_layernorm")
 _JOINED = (  # Layers that read the same input become one.
     ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
@@ -46,20 +50,21 @@ class MergedLlama(SubwordModel):
         self.read: dict[tuple[int, ...], tuple[Tensor, Tensor]] | None = None  # see `rereading`
         self.frequencies = files.rope.get("rope_theta", 10_000) ** -steps
 
-        def merged(name: str) -> Tensor:
+        def merged(name: str) -> Iterator[Tensor]:
             down, up = (adapter[key].float() for key in _adapter_keys(name))
-            return torch.addmm(files.weight(name).float(), up, down, alpha=scale)
+            for rows, ups in zip(files.weight(name).split(CHUNK), up.split(CHUNK), strict=True):
+                yield rows.to(torch.float32, copy=True).addmm_(ups, down, alpha=scale)
 
         def layer(prefix: str) -> _Layer:
             first, second = (files.weight(prefix + name).float() for name in _NORMS)
-            linears = (_linear([merged(prefix + name) for name in names], int8) for names in _JOINED)
-            return _Layer(first, second, *linears)
+            joined = (chain.from_iterable(merged(prefix + name) for name in names) for names in _JOINED)
+            return _Layer(first, second, *(_linear(weights, int8) for weights in joined))
 
-        self.layers = list(map(layer, _prefixes(files)))
         self.embedding, self.norm = files.weight("model.embed_tokens"), files.weight("model.norm").float()
-        self.head = _linear(
-            [self.embedding if config.get("tie_word_embeddings") else files.weight("lm_head")], int8
-        )
+        output = self.embedding if config.get("tie_word_embeddings") else files.weight("lm_head")
+        with _workers() as workers:
+            head = workers.submit(_linear, [output], int8)
+            self.layers, self.head = list(workers.map(layer, _prefixes(files))), head.result()
 
     @classmethod
     def open(
@@ -148,5 +153,17 @@ def _adapter_keys(layer: str) -> tuple[str, str]:
     return f"model.{layer}.lora_A.default.weight", f"model.{layer}.lora_B.default.weight"
 
 
-def _linear(weights: list[Tensor], int8: bool) -> Linear:
-    return int8_linear(weights) if int8 else partial(F.linear, weight=torch.cat(weights).float())
+@contextmanager
+def _workers() -> Iterator[ThreadPoolExecutor]:
+    """Packing a weight takes just one thread, so each of torch's threads is given layers of its own."""
+    threads = torch.get_num_threads()
+    pool = ThreadPoolExecutor(min(threads, _MOST_WORKERS), initializer=torch.set_num_threads, initargs=(1,))
+    try:
+        with warnings.catch_warnings(action="ignore"), pool:  # The workers would mix up each other's filters.
+            yield pool
+    finally:
+        torch.set_num_threads(threads)
+
+
+def _linear(weights: Iterable[Tensor], int8: bool) -> Linear:
+    return int8_linear(weights) if int8 else partial(F.linear, weight=torch.cat(list(weights)).float())
