@@ -18,11 +18,11 @@ RUNS = {  # each one's data set, recipe and further options
     "calculator": ("probability-article", "table-article"),
     "per-letter": ("probability", "table-article"),
     "positions": ("probability", f"table-article {_SHAPE}.word_positions=true"),
-    "counting": ("probability", f"quickstart {_SHAPE}.pointer=false"),
-    "seed0": ("probability", "quickstart"),
-    "ungarbled": ("probability", "quickstart --data.garble=null"),
-    "seed1": ("probability", "quickstart --seed_everything=1"),
-    "seed2": ("probability", "quickstart --seed_everything=2"),
+    "counting": ("probability", f"table-ours {_SHAPE}.pointer=false"),
+    "seed0": ("probability", "table-ours"),
+    "ungarbled": ("probability", "table-ours --data.garble=null"),
+    "seed1": ("probability", "table-ours --seed_everything=1"),
+    "seed2": ("probability", "table-ours --seed_everything=2"),
     "bundled": ("probability-varied", "probability"),
 }
 

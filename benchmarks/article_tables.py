@@ -21,17 +21,17 @@ _ARTICLE = {  # with the article's figures; it read those of Saxton et al. off a
     "answers": ("Answer only", ["~77", "~73", "~5.7", "~4.5"]),
     "no-calculator": ("The article's steps", ["70.1", "67.5", "7.4", "6.5"]),
     "calculator": ("The article's steps and calculator", ["99.7", "99.7", "5.5", "5.8"]),
-    "seed0": ("Ours (`quickstart`)", []),
+    "seed0": ("Ours (`table-ours`)", []),
 }
 _ABLATION = {
     "calculator": "The article's steps and calculator",
     "per-letter": "Per-letter steps with references",
     "positions": "+ `word_positions`",
     "counting": "+ `counting_head`",
-    "seed0": "+ `pointer`, which is `quickstart`",
-    "seed1": "`quickstart`, seed 1",
-    "seed2": "`quickstart`, seed 2",
-    "ungarbled": "`quickstart` without `garble`",
+    "seed0": "+ `pointer`, which is `table-ours`",
+    "seed1": "`table-ours`, seed 1",
+    "seed2": "`table-ours`, seed 2",
+    "ungarbled": "`table-ours` without `garble`",
     "bundled": "The bundled model",
 }
 _PLOTTED = {"bundled": "bundled model", "seed0": "quickstart", "calculator": "the article's steps"}

@@ -1,6 +1,6 @@
 # The bundled `arithmetic` model, which copies a sum of up to 9 terms into the calculator.
 # Data: python -m data_gen arithmetic
-extends: quickstart
+extends: table-ours
 name: arithmetic
 data:
   path: data/arithmetic

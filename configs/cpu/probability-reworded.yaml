@@ -1,6 +1,6 @@
 # The quickstart network on questions of 2 to 4 draws whose clauses come in every order.
 # Data: python -m data_gen probability-reworded
-extends: quickstart
+extends: table-ours
 name: probability-reworded
 data:
   path: data/probability-reworded

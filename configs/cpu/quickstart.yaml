@@ -23,15 +23,15 @@ model:
     zero_init: true
   optimization:
     optimizer: muon
-    lr: 0.01
+    lr: 0.02
     weight_decay: 0.05
     warmup_steps: 50
     schedule: linear
   decoding:
     max_tokens: 150
 trainer:
-  max_steps: 1500
-  val_check_interval: 250
+  max_steps: 750
+  val_check_interval: 375
   check_val_every_n_epoch: null
   gradient_clip_val: 1.0
   log_every_n_steps: 25

@@ -1,6 +1,6 @@
-# The article's steps with the calculator, at the quickstart's size and budget. A row of `make article`.
+# The article's steps with the calculator, at the size and budget of table-ours. A row of `make article`.
 # Those steps hold numbers that the question lacks, and follow a sequence's order, so three settings are off.
-extends: quickstart
+extends: table-ours
 name: table-article
 data:
   path: data/probability-article
