@@ -1,6 +1,7 @@
 """Measures each part beside its peer, and prints the tables of docs/speed.md. Run it on an idle machine."""
 
 import argparse
+import csv
 import json
 import shutil
 import sys
@@ -20,6 +21,7 @@ from lightning_calc.reading import read_json
 
 _CALC = sys.executable, "-m", "lightning_calc"
 _DATA = sys.executable, "-m", "data_gen"
+_RELEASE, _LEARNT = "4051de2", 0.99
 _ALGEBRA = "our", "sympy"
 _DEEPMIND_PYTHON = Path(".venv", "deepmind", "bin", "python")
 # In a process of its own, as each child's peak memory includes that of this one.
@@ -146,31 +148,53 @@ def _lora(scratch: Path) -> Rows:
 
 
 def _learning(scratch: Path) -> Rows:
-    run = scratch / "learning"
-    fit = command(
-        *_CALC, "fit", "--config=quickstart", f"--data.path={made('probability')}", f"--run_dir={run}"
-    )
-    yield _row(f"`quickstart`, to {read_json(run / 'results.json')['val/accuracy']:.1%} on validation", fit)
+    released = scratch / "released"
+    command("git", "-C", CHECKOUT, "archive", f"--output={released}.tar", _RELEASE)
+    shutil.unpack_archive(f"{released}.tar", released)
+    ours, peer = _quickstart(CHECKOUT, scratch / "now"), _quickstart(released, scratch / "then")
+    what = f"`make quickstart`, to {_LEARNT:.0%} at step {ours.notes['step']:,}"
+    yield _row(what, ours, (f"Commit {_RELEASE}, at step {peer.notes['step']:,}", peer))
+
+
+def _quickstart(checkout: Path, folder: Path) -> Measured:
+    """Makes the data, and trains until the first validation that is good enough."""
+    python, data, run = python_in(checkout), folder / "data", folder / "run"
+    enough = {"monitor": "val/accuracy", "mode": "max", "patience": 100, "stopping_threshold": _LEARNT - 1e-6}
+    stopping = json.dumps({"class_path": "EarlyStopping", "init_args": enough})
+    options = f"--data.path={data}", f"--run_dir={run}", f"--trainer.callbacks={stopping}"
+    making = command(*python, "-m", "data_gen", "probability", f"--out={data}")
+    fit = command(*python, "-m", "lightning_calc", "fit", "--config=quickstart", *options)
+    if (accuracy := read_json(run / "results.json")["val/accuracy"]) < _LEARNT:
+        raise InputError(f"the quickstart of {checkout} reached only {accuracy:.1%}")
+    *_, last = csv.DictReader((run / "metrics.csv").read_text(encoding="utf-8").splitlines())
+    return Measured(making.seconds + fit.seconds, fit.megabytes, {"step": int(last["step"]) + 1})
 
 
 def _growth(scratch: Path) -> Rows:
-    generated, fitted, solved = [], [], []
+    generated, fitted = [], []
     for times in (1, 10):
-        data, run, questions = scratch / f"data{times}", scratch / f"fit{times}", scratch / "questions.txt"
+        data, run = scratch / f"data{times}", scratch / f"fit{times}"
         generated.append(command(*_DATA, "probability", f"--train={400_000 * times}", f"--out={data}"))
         options = f"--data.path={data}", f"--trainer.max_steps={250 * times}", f"--run_dir={run}"
-        fitted.append(command(*_CALC, "fit", "--config=quickstart", *options))
-        questions.write_text("\n".join(sample_questions(1000 * times)))
-        solved.append(command(*_CALC, "solve", "--json", f"--input={questions}"))
-    grown = {
-        "Generating 400,000 problems": generated,
-        "250 steps on them": fitted,
-        "Solving 1,000 questions": solved,
-    }
-    for what, (usual, larger) in grown.items():
-        times = larger.seconds / usual.seconds
-        own = " and ".join(f"{each.notes['own']:.0f}" for each in (usual, larger))
-        yield f"| {what} | {_cost(usual)} | {_cost(larger)} | {times:.1f}× | {own} MB |"
+        fitted.append(command(*_CALC, "fit", "--config=table-ours", *options))
+    yield _grown("Generating 400,000 problems", *generated)
+    yield _grown("250 steps on them", *fitted)
+
+
+def _solving_growth(scratch: Path) -> Rows:
+    def solve(model: str, questions: list[str], beam: int) -> Measured:
+        (path := scratch / "questions.txt").write_text("\n".join(questions), encoding="utf-8")
+        return command(*_CALC, "solve", "--json", f"--input={path}", f"--model={model}", f"--beam={beam}")
+
+    for model, asked, count in ("probability", sample_questions, 1000), ("general", school_questions, 20):
+        usual, what = solve(model, asked(count), 1), f"`{model}`, {count:,} questions, greedy"
+        yield _grown(f"{what}: more questions", usual, solve(model, asked(10 * count), 1))
+        yield _grown(f"{what}: a wider beam", usual, solve(model, asked(count), 10))
+
+
+def _grown(what: str, usual: Measured, larger: Measured) -> str:
+    own = " and ".join(f"{each.notes['own']:.0f}" for each in (usual, larger))
+    return f"| {what} | {_cost(usual)} | {_cost(larger)} | {larger.seconds / usual.seconds:.1f}× | {own} MB |"
 
 
 def sample_questions(count: int) -> list[str]:
@@ -191,6 +215,7 @@ _PARTS: dict[str, Callable[[Path], Rows]] = {
     "lora": _lora,
     "learning": _learning,
     "growth": _growth,
+    "solving-growth": _solving_growth,
 }
 
 
@@ -201,7 +226,7 @@ def main() -> None:
     if unknown := set(parts) - set(_PARTS):
         raise InputError(f"no part is called {unknown.pop()}; choose from {', '.join(_PARTS)}")
     with tempfile.TemporaryDirectory() as scratch:
-        for head, own in groupby(parts, lambda part: _GROWTH if part == "growth" else _PEERS):
+        for head, own in groupby(parts, lambda part: _GROWTH if part.endswith("growth") else _PEERS):
             print(f"\n{head}")
             for row in (row for part in own for row in _PARTS[part](Path(scratch))):
                 print(row, flush=True)
