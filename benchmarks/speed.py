@@ -57,12 +57,17 @@ def _decoding(shape: str) -> Callable[[Path], Rows]:
         for beam, batch in product((1, 10), (1, 64)):
             settings = {"shape": shape, "batch": batch, "beam": beam}
             exact = [Contender(f"{who}.decoding", settings) for who in ("ours", "hugging_face", "ct2")]
-            rounded = [Contender(f"{who}.decoding", settings | {"int8": True}) for who in ("ours", "ct2")]
-            ours, generate, ct2, *int8 = compare(*exact, *rounded * (shape == "large"))
             what = f"{shape.capitalize()}, {'greedy' if beam == 1 else f'beam {beam}'}, batch {batch}"
-            yield _row(what, ours, ("`generate`", generate), ("CTranslate2", ct2))
-            if int8:
-                yield _row(f"{what}, in 8 bits", int8[0], ("CTranslate2", ct2), ("CTranslate2 int8", int8[1]))
+            if shape == "large":
+                rounded = [Contender(f"{who}.decoding", settings | {"int8": True}) for who in ("ours", "ct2")]
+                ours, generate, ct2, our_int8, its_int8 = compare(*exact, *rounded)
+                more = _row(f"{what}, in 8 bits", our_int8, ("CTranslate2 int8", its_int8))
+            else:  # Its threads take longer to wake than a small product takes.
+                ours, generate, ct2, one = compare(
+                    *exact, Contender("ct2.decoding", settings | {"threads": 1})
+                )
+                more = _row(what, ours, ("CTranslate2, one thread", one))
+            yield from (_row(what, ours, ("`generate`", generate), ("CTranslate2", ct2)), more)
 
     return rows
 

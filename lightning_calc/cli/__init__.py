@@ -1,6 +1,8 @@
 """The `lightning-calc` command. Each subcommand imports what it needs when it runs."""
 
 import argparse
+import atexit
+import gc
 import re
 import sys
 
@@ -19,7 +21,15 @@ _LIGHTNING = {
 
 
 def main(argv: list[str] | None = None) -> int:
+    if argv is None and sys.argv[1:2] == ["solve"]:
+        _collect_less()
     return exit_status(lambda: _run(load_plugins(sys.argv[1:] if argv is None else argv)))
+
+
+def _collect_less() -> None:
+    """The garbage collector would spend half a second on torch's objects, at import and again at exit."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
 
 
 def _run(argv: list[str]) -> int | None:
