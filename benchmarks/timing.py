@@ -32,6 +32,7 @@ class Work:
     run: Callable[[], object]
     items: int = 1
     notes: dict[str, float] = field(default_factory=dict)
+    warm_up: Callable[[], object] | None = None  # in place of a first `run`, where that takes minutes
 
 
 @dataclass(frozen=True)
@@ -133,7 +134,7 @@ def _serve(name: str, settings: str) -> None:
     module, function = name.split(".")
     with redirect_stdout(sys.stderr):
         work = getattr(importlib.import_module(f"contenders.{module}"), function)(**json.loads(settings))
-        work.run()  # to warm up
+        (work.warm_up or work.run)()
     for turn, _ in enumerate(sys.stdin):
         print(json.dumps(_median_seconds(work.run) / work.items if turn else work.notes), flush=True)
 

@@ -6,6 +6,7 @@ Each function imports its own libraries, so that a contender's memory is its own
 
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from timing import CHECKOUT, Work
@@ -50,6 +51,11 @@ def batches_of(count: int, together: bool) -> list[list[str]]:
     return [ordered[start : start + size] for start in range(0, count, size)]
 
 
+def answering(answer: Callable[[list[str]], object], batches: list[list[str]]) -> Work:
+    count = sum(map(len, batches))
+    return Work(lambda: list(map(answer, batches)), count, warm_up=lambda: answer(batches[0][:4]))
+
+
 def prompt(question: str) -> str:
     return f"<|im_start|>{question}\n"
 
@@ -60,9 +66,8 @@ def ours(folder: str, count: int, together: bool, beam: int = 1) -> Work:
     from lightning_calc import Solver
 
     torch.set_num_threads(THREADS)
-    solver, batches = Solver.load("general"), batches_of(count, together)
-    asked = [questions(count)] if together else batches
-    return Work(lambda: [solver.solve(batch, beam=beam) for batch in asked], count)
+    solver, batches = Solver.load("general"), [questions(count)] if together else batches_of(count, together)
+    return answering(lambda batch: solver.solve(batch, beam=beam), batches)
 
 
 def generate(folder: str, count: int, together: bool) -> Work:
@@ -77,8 +82,7 @@ def generate(folder: str, count: int, together: bool) -> Work:
         inputs = tokenizer(list(map(prompt, batch)), padding=True, return_tensors="pt")
         model.generate(**inputs, do_sample=False, max_new_tokens=MAX_TOKENS)
 
-    batches = batches_of(count, together)
-    return Work(lambda: list(map(answer, batches)), count)
+    return answering(answer, batches_of(count, together))
 
 
 def ct2(folder: str, count: int, together: bool) -> Work:
@@ -93,8 +97,7 @@ def ct2(folder: str, count: int, together: bool) -> Work:
         prompts = [tokenizer.encode(prompt(question)).tokens for question in batch]
         generator.generate_batch(prompts, max_length=MAX_TOKENS, include_prompt_in_result=False)
 
-    batches = batches_of(count, together)
-    return Work(lambda: list(map(answer, batches)), count)
+    return answering(answer, batches_of(count, together))
 
 
 def script(folder: Path) -> None:

@@ -12,7 +12,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 from timing import Work
 
 from contenders import THREADS
-from contenders.general import MAX_TOKENS, batches_of, prompt
+from contenders.general import MAX_TOKENS, answering, batches_of, prompt
 
 _ROOM = 256  # tokens for each question and its solution
 
@@ -88,4 +88,4 @@ def general(folder: str, count: int, together: bool) -> Work:
         time.sleep(0.1)
     # The server starts a waiting question as soon as a slot is free, so it gets all of them at once.
     asked = [[question for batch in batches for question in batch]] if together else batches
-    return Work(lambda: list(map(answer, asked)), count)
+    return answering(answer, asked)

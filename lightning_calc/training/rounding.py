@@ -7,9 +7,9 @@ from lightning_calc.model.language_model.frozen import FrozenLinear
 
 
 class RoundFrozenLayers(pl.Callback):
-    def on_fit_start(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
+    def on_fit_start(self, trainer: pl.Trainer, pl_module: pl.LightningModule) -> None:
         on_cpu = trainer.strategy.root_device.type == "cpu"
-        for layer in module.modules():
+        for layer in pl_module.modules():
             if isinstance(layer, FrozenLinear):
                 layer.rounded = on_cpu and trainer.precision == "32-true" and can_multiply_int8()
 

@@ -151,8 +151,9 @@ class Transformer(Backbone):
             return None
         network = cls.restore(description, **options)
         network.load_weights(weights)
-        for stack in network.encoder, *map(network.decoder, network.directions):
-            round_linears(stack.layers)
+        round_linears(network.encoder.layers)
+        for direction in network.directions:
+            round_linears(network.decoder(direction).layers)
         return network
 
     def describe(self) -> dict[str, Any]:
