@@ -132,11 +132,13 @@ def _own_megabytes(pid: int) -> float:
 def _serve(name: str, settings: str) -> None:
     """Answers the first line with the contender's notes, and each later one with the time of a turn."""
     module, function = name.split(".")
+    answers = sys.stdout
     with redirect_stdout(sys.stderr):
         work = getattr(importlib.import_module(f"contenders.{module}"), function)(**json.loads(settings))
         (work.warm_up or work.run)()
-    for turn, _ in enumerate(sys.stdin):
-        print(json.dumps(_median_seconds(work.run) / work.items if turn else work.notes), flush=True)
+        for turn, _ in enumerate(sys.stdin):
+            answer = _median_seconds(work.run) / work.items if turn else work.notes
+            print(json.dumps(answer), file=answers, flush=True)
 
 
 if __name__ == "__main__":
