@@ -21,6 +21,7 @@ from lightning_calc.model.language_model.tree import Past, Real, Tree, causal
 from lightning_calc.text.targets import Direction, Target
 
 _MOST_WORKERS = 4  # Each holds a layer twice while it packs it.
+_MOST_TOKENS = 480  # in one feed-forward pass, whose hidden units then stay in the cache
 _NORMS = ("input_layernorm", "post_attention_layernorm")
 _JOINED = (  # Layers that read the same input become one.
     ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
@@ -137,8 +138,9 @@ class MergedLlama(SubwordModel):
             mixed = F.scaled_dot_product_attention(queries, keys, values, bias)
             mixed = mixed.reshape(batch, heads, length, size).transpose(1, 2).reshape(batch * length, -1)
             states += layer.out(real.of(mixed))
-            gate, up = layer.gate_up(self._normed(states, layer.feedforward_norm)).chunk(2, dim=-1)
-            states += layer.down(F.silu(gate).mul_(up))
+            for rows in states.split(_MOST_TOKENS):
+                gate, up = layer.gate_up(self._normed(rows, layer.feedforward_norm)).chunk(2, dim=-1)
+                rows += layer.down(F.silu(gate).mul_(up))
         return real.padded(states).view(batch, length, -1)
 
     def _normed(self, states: Tensor, weight: Tensor) -> Tensor:
