@@ -116,6 +116,9 @@ class Backbone(nn.Module, ABC):
         """Training puts problems of similar length into a batch."""
         return estimated_length(problem)
 
+    def round_frozen(self, rounded: bool) -> None:
+        """Says whether layers that are not trained may multiply in 8 bits."""
+
     def pretrained_parameters(self) -> Iterable[nn.Parameter]:
         """These learn at `optimization.pretrained_lr`."""
         return ()

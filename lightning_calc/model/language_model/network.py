@@ -15,7 +15,7 @@ from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Questions, Targets
 from lightning_calc.model.cpu import can_multiply_int8, is_mixed
 from lightning_calc.model.hugging_face import import_extra, import_transformers, locate
-from lightning_calc.model.language_model.frozen import freeze_linears
+from lightning_calc.model.language_model.frozen import FrozenLinear, freeze_linears
 from lightning_calc.model.language_model.llama import MergedLlama
 from lightning_calc.model.language_model.subwords import SubwordModel, overview
 from lightning_calc.model.language_model.tokenizer import SubwordTokenizer
@@ -89,6 +89,11 @@ class LanguageModel(SubwordModel):
 
     def describe(self) -> dict[str, Any]:
         return {"base": {"base": self.base, "revision": self.revision}, **super().describe()}
+
+    def round_frozen(self, rounded: bool) -> None:
+        for layer in self.modules():
+            if isinstance(layer, FrozenLinear):
+                layer.rounded = rounded
 
     def pretrained_parameters(self) -> Iterable[nn.Parameter]:
         return (parameter for name, parameter in self.named_parameters() if ".lora_" not in name)
