@@ -42,7 +42,7 @@ def _row(what: str, ours: Measured, *peers: tuple[str, Measured]) -> str:
         f"| {what} | {_cost(ours)} | {name} | {_cost(peer)} | {peer.seconds / ours.seconds:.2f}× |"
         for name, peer in peers
     )
-    return "\n".join(lines) or f"| {what} | {_cost(ours)} | | | |"
+    return "\n".join(lines)
 
 
 def _cost(measured: Measured) -> str:
