@@ -28,9 +28,8 @@ torch.manual_seed(0)
 def decoding(shape: str, batch: int, beam: int, int8: bool = False) -> Work:
     architecture = Architecture(**asdict(SHAPES[shape]), decoders="l2r")
     tokenizer = Tokenizer("characters", [*SPECIALS, *"t" * (VOCABULARY - len(SPECIALS))])
-    network = Transformer(tokenizer, architecture).eval()
-    if int8:
-        network = Transformer.for_solving(network.describe(), network.state_dict(), exact=False).eval()
+    stored = Transformer(tokenizer, architecture)
+    network = Transformer.for_solving(stored.describe(), stored.state_dict(), exact=not int8)
     sources, endless = [EncodedQuestion(ids, ids) for ids in random_questions(batch)], _endless(VOCABULARY)
 
     @torch.inference_mode()

@@ -53,24 +53,25 @@ def search(
     that fall a `margin` below their question's best, finished or not, and those that fall to the `floor`.
     """
     device, beams = network.device, _Beams(questions, beam, max_tokens, sample, margin, floor)
-    cache = network.start(direction, memory, questions, beam, max_tokens)
     last = np.full(len(beams.tokens), START)
     banned = np.array([PAD, UNKNOWN, START] + ([] if call else [CALL]))
-    for time in range(max_tokens):
-        choices = cache.step(_tensor(last, device)).log_softmax(-1, torch.float32).cpu().numpy()
-        if constraint:
-            allowed = constraint(beams.tokens[:, :time], beams.questions.repeat(beam))
-            choices = np.where(allowed, choices, np.float32(_DEAD))
-        choices[:, banned] = _DEAD
-        parents = beams.extend(choices, time)
-        if len(moved := (parents != np.arange(len(parents))).nonzero()[0]):
-            cache.copy_rows(_tensor(parents[moved], device), _tensor(moved, device))
-        beams.settle(time, call)
-        if not len(searching := beams.searching()):
-            break
-        if len(searching) <= _SHRINK_AT * len(beams.questions):
-            cache.keep(_tensor(searching, device), _tensor(beams.keep(searching), device))
-        last = np.where(beams.scores.ravel() > _DEAD, beams.tokens[:, time], PAD)
+    with network.searching():
+        cache = network.start(direction, memory, questions, beam, max_tokens)
+        for time in range(max_tokens):
+            choices = cache.step(_tensor(last, device)).log_softmax(-1, torch.float32).cpu().numpy()
+            if constraint:
+                allowed = constraint(beams.tokens[:, :time], beams.questions.repeat(beam))
+                choices = np.where(allowed, choices, np.float32(_DEAD))
+            choices[:, banned] = _DEAD
+            parents = beams.extend(choices, time)
+            if len(moved := (parents != np.arange(len(parents))).nonzero()[0]):
+                cache.copy_rows(_tensor(parents[moved], device), _tensor(moved, device))
+            beams.settle(time, call)
+            if not len(searching := beams.searching()):
+                break
+            if len(searching) <= _SHRINK_AT * len(beams.questions):
+                cache.keep(_tensor(searching, device), _tensor(beams.keep(searching), device))
+            last = np.where(beams.scores.ravel() > _DEAD, beams.tokens[:, time], PAD)
     return beams.finished
 
 

@@ -104,6 +104,10 @@ class Backbone(nn.Module, ABC):
         """A cache with `width` rows for each of the `questions`, of up to `capacity` tokens each."""
         return _Recomputing(self, direction, memory, questions * width)
 
+    def searching(self) -> AbstractContextManager[None]:
+        """Each search runs within this, from `start` to its last step."""
+        return nullcontext()
+
     def rereading(self) -> AbstractContextManager[None]:
         """Within this, questions are searched more than once, so a network may keep what it has read."""
         return nullcontext()

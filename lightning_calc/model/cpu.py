@@ -54,13 +54,19 @@ class Quantized(NamedTuple):
         return product.mul_(rows.scales).mul_(self.scales.T.to(input.dtype))
 
 
-def int8_linear(weights: Iterable[Tensor]) -> Linear:
-    """The product of [N, K] inputs with these weights, one under the other, by the CPU's own kernel."""
+def int8_weight(weights: Iterable[Tensor]) -> Quantized:
+    """These weights, one under the other, rounded as this CPU's kernels need them."""
     largest = _LARGEST if has_int8() else _LARGEST_PACKED
     parts = [Quantized.of(rows.float(), largest) for weight in weights for rows in weight.split(CHUNK)]
     integers, scales = map(torch.cat, zip(*parts, strict=True))
+    return Quantized(integers, scales.float())
+
+
+def int8_linear(weights: Iterable[Tensor]) -> Linear:
+    """The product of [N, K] inputs with these weights, one under the other, by the CPU's own kernel."""
+    integers, scales = rounded = int8_weight(weights)
     if has_int8():
-        return Quantized(integers, scales.float()).linear
+        return rounded.linear
     zeros = torch.zeros(len(scales), dtype=torch.long)
     with warnings.catch_warnings(action="ignore"):  # Torch deprecates the tensors that FBGEMM packs.
         weight = torch._make_per_channel_quantized_tensor(integers, scales[:, 0].double(), zeros, 0)

@@ -8,8 +8,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
-from lightning_calc.model.dual_decoder.rounding import Int8Linear
-
 # Turns linear layers into one function, whose outputs are theirs side by side.
 Linear = Callable[..., Callable[[Tensor], Tensor]]
 
@@ -45,8 +43,6 @@ def plain_linear(layer: nn.Linear) -> Callable[[Tensor], Tensor]:
 
 def decoding_linear(rows: int, dtype: torch.dtype) -> Linear:
     def joined(first: nn.Linear, second: nn.Linear | None = None) -> Callable[[Tensor], Tensor]:
-        if isinstance(first, Int8Linear):
-            return (lambda x: torch.cat([first(x), second(x)], 1)) if second else first.multiply
         weight = torch.cat([first.weight, second.weight]) if second else first.weight
         return multiplier(weight.to(dtype), rows)
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict, dataclass
 from typing import Any, Self, cast
 
@@ -17,17 +18,19 @@ from lightning_calc.model.cpu import can_multiply_int8
 from lightning_calc.model.dual_decoder.attention import Context
 from lightning_calc.model.dual_decoder.cache import KeyValueCache
 from lightning_calc.model.dual_decoder.copying import CopyHead
+from lightning_calc.model.dual_decoder.engine import Engine, one_torch_thread
 from lightning_calc.model.dual_decoder.glove import start_from_glove
 from lightning_calc.model.dual_decoder.inspection import attention_views
 from lightning_calc.model.dual_decoder.kernels import keep_freed_memory
 from lightning_calc.model.dual_decoder.layers import DecoderLayer, EncoderLayer, final_norm
 from lightning_calc.model.dual_decoder.numbers import CountingHead, Pointer, ValueReader
 from lightning_calc.model.dual_decoder.positions import rotations, sinusoids
-from lightning_calc.model.dual_decoder.rounding import LEAST_WIDTH, round_linears
 from lightning_calc.model.dual_decoder.words import Pretrained, WordVectors, download_encoder, rebuild_encoder
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction, Target
 from lightning_calc.text.tokenizer import PAD, Tokenizer
+
+LEAST_INT8_WIDTH = 384  # Below this, rounding the input costs about as much as the product saves.
 
 
 @dataclass
@@ -87,6 +90,8 @@ class Decoder(nn.Module):
 
 
 class Transformer(Backbone):
+    engine: Engine | None = None  # runs the layers of a network that only solves
+
     def __init__(
         self, tokenizer: Tokenizer, architecture: Architecture, pretrained: nn.Module | None = None
     ) -> None:
@@ -147,14 +152,11 @@ class Transformer(Backbone):
     def for_solving(
         cls, description: Mapping[str, Any], weights: Mapping[str, Tensor], exact: bool, **options: Any
     ) -> Backbone | None:
-        if exact or not can_multiply_int8() or description["architecture"]["width"] < LEAST_WIDTH:
-            return None
         network = cls.restore(description, **options)
         network.load_weights(weights)
-        round_linears(network.encoder.layers)
-        for direction in network.directions:
-            round_linears(network.decoder(direction).layers)
-        return network
+        is_wide = network.architecture.width >= LEAST_INT8_WIDTH
+        network.engine = Engine(network.architecture, int8=is_wide and not exact and can_multiply_int8())
+        return network.eval()
 
     def describe(self) -> dict[str, Any]:
         config = self.words.encoder.config if isinstance(self.words, Pretrained) else None
@@ -179,6 +181,9 @@ class Transformer(Backbone):
     ) -> KeyValueCache:
         return KeyValueCache(self, direction, memory, questions * width, capacity)
 
+    def searching(self) -> AbstractContextManager[None]:
+        return one_torch_thread() if self.engine else nullcontext()
+
     @property
     def device(self) -> torch.device:
         return self.embedding.weight.device
@@ -198,7 +203,7 @@ class Transformer(Backbone):
             x = x + counts
         x, rotation = self._with_positions(x, words if self.architecture.word_positions else in_order)
         mask = mask[:, None, None]
-        return Memory(self.encoder(x, rotation, mask), mask, x, values)
+        return Memory(self._states(x, rotation, mask), mask, x, values)
 
     def decode(self, direction: Direction, ids: Tensor, memory: Memory) -> Tensor:
         positions = torch.arange(ids.size(1), device=ids.device)
@@ -231,6 +236,11 @@ class Transformer(Backbone):
         if self.architecture.positions == "rotary":
             return None, rotations(positions, self.architecture.width // self.architecture.heads)
         return sinusoids(positions, self.architecture.width).to(self.embedding.weight.dtype), None
+
+    def _states(self, x: Tensor, rotation: Tensor | None, mask: Tensor) -> Tensor:
+        if self.engine:
+            return self.engine.encode(self.encoder, x, rotation, mask)
+        return self.encoder(x, rotation, mask)
 
     def _vectors(self, ids: Tensor) -> Tensor:
         return self.embedding(ids) * self.architecture.width**0.5

@@ -89,7 +89,7 @@ class SpanPointer(Transformer):
         x = self._vectors(ids) + self.neighbours(around + tables).sum(2) * self.architecture.width**0.5
         x, rotation = self._with_positions(x, torch.arange(ids.size(1), device=ids.device)[None])
         mask, stops = (ids != PAD)[:, None, None], (ids == FULL_STOP).long()
-        return Memory(self.encoder(x, rotation, mask), mask, x, sentences=stops.cumsum(1) - stops)
+        return Memory(self._states(x, rotation, mask), mask, x, sentences=stops.cumsum(1) - stops)
 
     def decode(self, direction: Direction, ids: Tensor, memory: Memory) -> Tensor:
         decoder, head = self.decoder(direction), self.head(direction)

@@ -1,0 +1,140 @@
+"""Runs a network's layers in ONNX Runtime, where a whole step is one call."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from lightning_calc.model.architecture import Architecture
+from lightning_calc.model.dual_decoder.attention import Context
+from lightning_calc.model.dual_decoder.graphs import LayerGraph
+from lightning_calc.model.dual_decoder.kernels import attention_bias
+from lightning_calc.model.graph import Session, shared
+
+if TYPE_CHECKING:
+    from lightning_calc.model.dual_decoder.network import Decoder, Encoder, Memory
+
+
+class Engine:
+    """Copies a stack's weights when it is first used, and so misses any later change to them."""
+
+    def __init__(self, architecture: Architecture, int8: bool) -> None:
+        self.architecture, self.int8, self.threads = architecture, int8, torch.get_num_threads()
+        self.sessions: dict[object, Session] = {}
+
+    def encode(self, encoder: "Encoder", x: Tensor, rotation: Tensor | None, mask: Tensor) -> Tensor:
+        inputs = {"x": _floats(x), "bias": _floats(attention_bias(mask, x))}
+        if rotation is not None:
+            angles = rotation.expand(len(x), -1, -1, -1)
+            inputs |= _angles(angles) | {"positions": np.arange(x[..., 0].numel()).reshape(x.shape[:2])}
+        return torch.from_numpy(self._session(LayerGraph.encoder, encoder).run(None, inputs)[0])
+
+    def contexts(self, decoder: "Decoder", memory: "Memory") -> list[Context]:
+        outputs = self._session(LayerGraph.contexts, decoder).run(None, {"x": _floats(memory.states)})
+        tensors, bias = list(map(torch.from_numpy, outputs)), attention_bias(memory.mask, memory.states)
+        return [Context(keys, values, bias) for keys, values in zip(tensors[::2], tensors[1::2], strict=True)]
+
+    def steps(
+        self, decoder: "Decoder", questions: int, beam: int, capacity: int, rotations: Tensor | None
+    ) -> "EngineSteps":
+        session = self._session(LayerGraph.step, decoder)
+        return EngineSteps(session, self.architecture, questions, beam, capacity, rotations)
+
+    def __reduce__(self) -> tuple[type, tuple[Architecture, bool]]:
+        """A session cannot be copied, so a copy makes its own."""
+        return Engine, (self.architecture, self.int8)
+
+    def _session(self, build: Callable[..., Session], stack: nn.Module) -> Session:
+        if (build, stack) not in self.sessions:
+            self.sessions[build, stack] = build(LayerGraph(self.architecture, self.int8, self.threads), stack)
+        return self.sessions[build, stack]
+
+
+@contextmanager
+def one_torch_thread() -> Iterator[None]:
+    """Torch's other threads spin for a while after each operation, which takes the cores from the engine."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+class EngineSteps:
+    """The session is bound to these arrays, and reads and writes them in place."""
+
+    def __init__(
+        self,
+        session: Session,
+        architecture: Architecture,
+        questions: int,
+        beam: int,
+        capacity: int,
+        rotations: Tensor | None,
+    ) -> None:
+        self.session, self.binding, self.beam = session, session.io_binding(), beam
+        rows, heads, width = questions * beam, architecture.heads, architecture.width
+        self.past = np.empty(
+            (architecture.decoder_layers, 2, rows, heads, capacity, width // heads), np.float32
+        )
+        self.ancestors = np.tile(np.arange(beam, dtype=np.int32)[:, None], (questions, capacity))
+        self.time, self.position = np.zeros(1, np.int32), np.zeros(1, np.int64)
+        self.input, self.output = torch.empty(2, rows, width, dtype=torch.float32)
+        self.contexts: Sequence[Context] = ()
+        self.bound: dict[str, object] = {}
+        self._bind(time=self.time, beam=np.array([beam], np.int32))
+        if rotations is not None:
+            self._bind(positions=self.position, **_angles(rotations))
+        self._bind_rows()
+
+    def __call__(self, x: Tensor, contexts: Sequence[Context]) -> Tensor:
+        """The next call overwrites the result."""
+        if contexts is not self.contexts:
+            self.contexts = contexts
+            for index, (keys, values, bias, _) in enumerate(contexts):
+                named = {"keys": keys, "values": values, "bias": bias}
+                self._bind(**{f"{name}{index}": _floats(tensor) for name, tensor in named.items()})
+        self.input.copy_(x)
+        self.session.run_with_iobinding(self.binding)
+        self.time[0] = self.position[0] = self.time.item() + 1
+        return self.output
+
+    def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
+        filled = self.ancestors[:, : self.time.item()]
+        filled[targets.numpy()] = filled[sources.numpy()]
+
+    def keep(self, rows: Tensor) -> None:
+        kept, time = rows.numpy(), self.time.item()
+        for past in self.past:
+            past[:, : len(kept), :, :time] = past[:, kept, :, :time]
+        self.past, self.ancestors = self.past[:, :, : len(kept)], self.ancestors[kept]
+        self.input, self.output = self.input[: len(kept)], self.output[: len(kept)]
+        self._bind_rows()
+
+    def _bind_rows(self) -> None:
+        ancestors = self.ancestors.reshape(-1, self.beam, self.ancestors.shape[1])
+        self._bind(x=self.input.numpy()[:, None], ancestors=ancestors)
+        outputs = [self.output.numpy()[:, None]]
+        for index, (keys, values) in enumerate(self.past):
+            self._bind(**{f"past_keys{index}": keys, f"past_values{index}": values})
+            outputs += [keys, values]
+        for output, array in zip(self.session.get_outputs(), outputs, strict=True):
+            self.binding.bind_ortvalue_output(output.name, shared(array))
+
+    def _bind(self, **arrays: np.ndarray) -> None:
+        self.bound |= arrays  # The binding does not keep them alive.
+        for name, array in arrays.items():
+            self.binding.bind_ortvalue_input(name, shared(array))
+
+
+def _floats(tensor: Tensor) -> np.ndarray:
+    return tensor.detach().float().contiguous().numpy()
+
+
+def _angles(rotations: Tensor) -> dict[str, np.ndarray]:
+    rows = rotations.flatten(0, -2)
+    return {"cosines": _floats(rows.real), "sines": _floats(rows.imag)}

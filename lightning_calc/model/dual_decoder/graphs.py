@@ -1,0 +1,140 @@
+"""The layers of layers.py as ONNX graphs, with their weights as constants."""
+
+from collections.abc import Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+import torch
+from torch import nn
+
+from lightning_calc.model.architecture import Architecture
+from lightning_calc.model.cpu import int8_weight
+from lightning_calc.model.dual_decoder.attention import CrossAttention, SelfAttention
+from lightning_calc.model.dual_decoder.layers import EncoderLayer, FeedForward, Residual
+from lightning_calc.model.graph import Graph, Session
+
+if TYPE_CHECKING:
+    from lightning_calc.model.dual_decoder.network import Decoder, Encoder
+
+
+class LayerGraph(Graph):
+    """Makes one session. Its input `x` is [B, T, width].
+
+    With rotary positions, `positions` [B, T] or [1] picks each token's row of `cosines` and `sines`.
+    """
+
+    def __init__(self, architecture: Architecture, int8: bool, threads: int) -> None:
+        super().__init__(threads)
+        self.width, self.heads, self.int8 = architecture.width, architecture.heads, int8
+        self.is_rotary = architecture.positions == "rotary"
+
+    def encoder(self, encoder: "Encoder") -> Session:
+        x, bias = self.input("x"), self.input("bias")
+        for layer in cast(list[EncoderLayer], encoder.layers):
+            first, second = cast(list[Residual], layer.residuals)
+            x = self._around(first, x, partial(self._self_attention, layer.attention, bias))
+            x = self._around(second, x, partial(self._feedforward, layer.feedforward))
+        return self.session(self._norm(encoder.norm, x))
+
+    def contexts(self, decoder: "Decoder") -> Session:
+        """From the encoder's states to each layer's keys and values."""
+        x, outputs = self.input("x"), []
+        for layer in decoder.stack:
+            joined = self._linear(x, layer.cross_attention.key_value)
+            outputs += [
+                self._split_heads(each) for each in self.add_many(2, "Split", joined, axis=2, num_outputs=2)
+            ]
+        return self.session(*outputs)
+
+    def step(self, decoder: "Decoder") -> Session:
+        """Reads each row's newest token. The outputs after the first are each layer's past keys and values.
+
+        A beam is reordered without copying these: `ancestors` [questions, beam, capacity] says which of
+        a question's rows holds each place of a row's past.
+        """
+        x, pasts = self.input("x"), cast(list[str], [])
+        search = [self.input(name, "int32") for name in ("time", "beam", "ancestors")]
+        for index, layer in enumerate(decoder.stack):
+            first, second, third = cast(list[Residual], layer.residuals)
+            past = [self.input(f"past_{name}{index}") for name in ("keys", "values")]
+            context = [self.input(f"{name}{index}") for name in ("keys", "values", "bias")]
+            x = self._around(first, x, partial(self._incremental, layer.attention, past + search, pasts))
+            x = self._around(second, x, partial(self._cross_attention, layer.cross_attention, context))
+            x = self._around(third, x, partial(self._feedforward, layer.feedforward))
+        return self.session(self._norm(decoder.norm, x), *pasts)
+
+    def _around(self, residual: Residual, x: str, layer: Callable[[str], str]) -> str:
+        if residual.pre_norm:
+            return self.add("Add", x, layer(self._norm(residual.norm, x)))
+        return self._norm(residual.norm, self.add("Add", x, layer(x)))
+
+    def _norm(self, norm: nn.Module, x: str) -> str:
+        if not isinstance(norm, nn.LayerNorm):
+            return self.add("Identity", x)
+        weight, bias = self.constant(norm.weight), self.constant(norm.bias)
+        return self.add("LayerNormalization", x, weight, bias, epsilon=norm.eps)
+
+    def _feedforward(self, layer: FeedForward, x: str) -> str:
+        return self._linear(self.add("Relu", self._linear(x, layer.up)), layer.out)
+
+    def _self_attention(self, layer: SelfAttention, bias: str, x: str) -> str:
+        queries, keys, values = map(self._split_heads, self._projected(layer, x))
+        return self._linear(self._attend(queries, keys, values, bias), layer.out)
+
+    def _incremental(self, layer: SelfAttention, state: list[str], pasts: list[str], x: str) -> str:
+        operator = "com.microsoft.DecoderMaskedMultiHeadAttention"
+        inputs = [*self._projected(layer, x), "", "", *state]
+        attended, *past = self.add_many(
+            3, operator, *inputs, num_heads=self.heads, past_present_share_buffer=1
+        )
+        pasts += past
+        return self._linear(attended, layer.out)
+
+    def _cross_attention(self, layer: CrossAttention, context: list[str], x: str) -> str:
+        """A question's consecutive rows become its queries."""
+        by_question = self.add(
+            "Concat", self.add("Shape", context[0], end=1), self.constant([-1, self.width]), axis=0
+        )
+        queries = self._split_heads(self.add("Reshape", self._linear(x, layer.query), by_question))
+        attended = self.add("Reshape", self._attend(queries, *context), self.constant([-1, 1, self.width]))
+        return self._linear(attended, layer.out)
+
+    def _projected(self, layer: SelfAttention, x: str) -> list[str]:
+        """Queries, keys and values."""
+        joined = self._linear(x, layer.query_key, layer.value)
+        parts = self.add_many(3, "Split", joined, axis=2, num_outputs=3)
+        if self.is_rotary:
+            rotary = "com.microsoft.RotaryEmbedding"
+            parts[:2] = [self.add(rotary, part, *self._rotation, interleaved=1) for part in parts[:2]]
+        return parts
+
+    @cached_property
+    def _rotation(self) -> list[str]:
+        return [self.input("positions", "int64"), self.input("cosines"), self.input("sines")]
+
+    def _split_heads(self, x: str) -> str:
+        """[B, T, width] -> [B, heads, T, size]"""
+        split = self.add("Reshape", x, self.constant([0, 0, self.heads, -1]))
+        return self.add("Transpose", split, perm=(0, 2, 1, 3))
+
+    def _attend(self, queries: str, keys: str, values: str, bias: str) -> str:
+        """[B, heads, T, size] -> [B, T, width]"""
+        scale = (self.width // self.heads) ** -0.5
+        scores = self.add("com.microsoft.FusedMatMul", queries, keys, transB=1, alpha=scale)
+        attended = self.add("MatMul", self.add("Softmax", self.add("Add", scores, bias)), values)
+        joined = self.add("Transpose", attended, perm=(0, 2, 1, 3))
+        return self.add("Reshape", joined, self.constant([0, 0, -1]))
+
+    def _linear(self, x: str, *layers: nn.Linear) -> str:
+        """The layers' outputs side by side. In 8 bits, each token and each output has its own scale."""
+        weights = [layer.weight.detach() for layer in layers]
+        if not self.int8:
+            return self.add("MatMul", x, self.constant(torch.cat(weights).T))
+        integers, scales = int8_weight(weights)
+        unit, zero = self.constant(np.array(1 / 127, np.float32)), self.constant(np.array(128, np.uint8))
+        largest = self.add("ReduceMax", self.add("Abs", x), self.constant([-1]))
+        sizes = self.add("Add", largest, self.constant(np.array(1e-30, np.float32)))
+        rounded = self.add("QuantizeLinear", self.add("Div", x, sizes), unit, zero)
+        weight = self.constant(integers.T), unit, self.constant(scales[:, 0])
+        return self.add("Mul", self.add("com.microsoft.MatMulIntegerToFloat", rounded, *weight, zero), sizes)
