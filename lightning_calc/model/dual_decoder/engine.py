@@ -26,7 +26,7 @@ class Engine:
         self.sessions: dict[object, Session] = {}
 
     def encode(self, encoder: "Encoder", x: Tensor, rotation: Tensor | None, mask: Tensor) -> Tensor:
-        inputs = {"x": _floats(x), "bias": _floats(attention_bias(mask, x))}
+        inputs = {"x": _floats(x), "bias": _floats(attention_bias(mask, x).expand(-1, -1, x.size(1), -1))}
         if rotation is not None:
             angles = rotation.expand(len(x), -1, -1, -1)
             inputs |= _angles(angles) | {"positions": np.arange(x[..., 0].numel()).reshape(x.shape[:2])}
@@ -86,7 +86,9 @@ class EngineSteps:
         self.input, self.output = torch.empty(2, rows, width, dtype=torch.float32)
         self.contexts: Sequence[Context] = ()
         self.bound: dict[str, object] = {}
-        self._bind(time=self.time, beam=np.array([beam], np.int32))
+        self._bind(
+            time=self.time, beam=np.array([beam], np.int32), by_question=np.array([-1, beam, width], np.int64)
+        )
         if rotations is not None:
             self._bind(positions=self.position, **_angles(rotations))
         self._bind_rows()
@@ -96,7 +98,7 @@ class EngineSteps:
         if contexts is not self.contexts:
             self.contexts = contexts
             for index, (keys, values, bias, _) in enumerate(contexts):
-                named = {"keys": keys, "values": values, "bias": bias}
+                named = {"keys": keys, "values": values, "bias": bias.expand(-1, -1, self.beam, -1)}
                 self._bind(**{f"{name}{index}": _floats(tensor) for name, tensor in named.items()})
         self.input.copy_(x)
         self.session.run_with_iobinding(self.binding)

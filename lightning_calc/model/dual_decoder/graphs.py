@@ -55,12 +55,15 @@ class LayerGraph(Graph):
         """
         x, pasts = self.input("x"), cast(list[str], [])
         search = [self.input(name, "int32") for name in ("time", "beam", "ancestors")]
+        by_question = self.input("by_question", "int64")  # the shape [questions, beam, width]
         for index, layer in enumerate(decoder.stack):
             first, second, third = cast(list[Residual], layer.residuals)
             past = [self.input(f"past_{name}{index}") for name in ("keys", "values")]
             context = [self.input(f"{name}{index}") for name in ("keys", "values", "bias")]
             x = self._around(first, x, partial(self._incremental, layer.attention, past + search, pasts))
-            x = self._around(second, x, partial(self._cross_attention, layer.cross_attention, context))
+            x = self._around(
+                second, x, partial(self._cross_attention, layer.cross_attention, context, by_question)
+            )
             x = self._around(third, x, partial(self._feedforward, layer.feedforward))
         return self.session(self._norm(decoder.norm, x), *pasts)
 
@@ -79,7 +82,7 @@ class LayerGraph(Graph):
         return self._linear(self.add("Relu", self._linear(x, layer.up)), layer.out)
 
     def _self_attention(self, layer: SelfAttention, bias: str, x: str) -> str:
-        queries, keys, values = map(self._split_heads, self._projected(layer, x))
+        queries, keys, values = self._projected(layer, x)
         return self._linear(self._attend(queries, keys, values, bias), layer.out)
 
     def _incremental(self, layer: SelfAttention, state: list[str], pasts: list[str], x: str) -> str:
@@ -91,14 +94,10 @@ class LayerGraph(Graph):
         pasts += past
         return self._linear(attended, layer.out)
 
-    def _cross_attention(self, layer: CrossAttention, context: list[str], x: str) -> str:
+    def _cross_attention(self, layer: CrossAttention, context: list[str], by_question: str, x: str) -> str:
         """A question's consecutive rows become its queries."""
-        by_question = self.add(
-            "Concat", self.add("Shape", context[0], end=1), self.constant([-1, self.width]), axis=0
-        )
-        queries = self._split_heads(self.add("Reshape", self._linear(x, layer.query), by_question))
-        attended = self.add("Reshape", self._attend(queries, *context), self.constant([-1, 1, self.width]))
-        return self._linear(attended, layer.out)
+        attended = self._attend(self.add("Reshape", self._linear(x, layer.query), by_question), *context)
+        return self._linear(self.add("Reshape", attended, self.constant([-1, 1, self.width])), layer.out)
 
     def _projected(self, layer: SelfAttention, x: str) -> list[str]:
         """Queries, keys and values."""
@@ -119,12 +118,9 @@ class LayerGraph(Graph):
         return self.add("Transpose", split, perm=(0, 2, 1, 3))
 
     def _attend(self, queries: str, keys: str, values: str, bias: str) -> str:
-        """[B, heads, T, size] -> [B, T, width]"""
-        scale = (self.width // self.heads) ** -0.5
-        scores = self.add("com.microsoft.FusedMatMul", queries, keys, transB=1, alpha=scale)
-        attended = self.add("MatMul", self.add("Softmax", self.add("Add", scores, bias)), values)
-        joined = self.add("Transpose", attended, perm=(0, 2, 1, 3))
-        return self.add("Reshape", joined, self.constant([0, 0, -1]))
+        """`bias` is [B, heads or 1, T, S]. The heads of the keys and values may be split already."""
+        inputs = queries, keys, values, "", "", bias
+        return self.add("com.microsoft.MultiHeadAttention", *inputs, num_heads=self.heads)
 
     def _linear(self, x: str, *layers: nn.Linear) -> str:
         """The layers' outputs side by side. In 8 bits, each token and each output has its own scale."""

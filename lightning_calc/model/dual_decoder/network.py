@@ -189,6 +189,10 @@ class Transformer(Backbone):
         return self.embedding.weight.device
 
     def encode(self, questions: Questions) -> Memory:
+        with nullcontext() if isinstance(self.words, Pretrained) else self.searching():
+            return self._encode(questions)
+
+    def _encode(self, questions: Questions) -> Memory:
         ids, words, mask = questions.ids, questions.words, questions.ids != PAD
         in_order = torch.arange(ids.size(1), device=ids.device)[None]
         x, values = self._vectors(self._anonymized(ids)), None

@@ -82,7 +82,7 @@ class SpanPointer(Transformer):
     def head(self, direction: Direction) -> SpanHead:
         return cast(SpanHead, self.heads[direction])
 
-    def encode(self, questions: Questions) -> Memory:
+    def _encode(self, questions: Questions) -> Memory:
         ids, window = questions.ids, 2 * _REACH + 1
         around = pad(ids, (_REACH, _REACH), value=PAD).unfold(1, window, 1)  # [B, S, window]
         tables = torch.arange(window, device=ids.device) * self.size
