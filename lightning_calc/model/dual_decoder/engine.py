@@ -17,6 +17,10 @@ from lightning_calc.model.graph import Session, shared
 if TYPE_CHECKING:
     from lightning_calc.model.dual_decoder.network import Decoder, Encoder, Memory
 
+_LEAST_SHARED_WORK = (
+    2**17
+)  # With fewer multiplications in a product, waking a thread costs more than it saves.
+
 
 class Engine:
     """Copies a stack's weights when it is first used, and so misses any later change to them."""
@@ -30,27 +34,29 @@ class Engine:
         if rotation is not None:
             angles = rotation.expand(len(x), -1, -1, -1)
             inputs |= _angles(angles) | {"positions": np.arange(x[..., 0].numel()).reshape(x.shape[:2])}
-        return torch.from_numpy(self._session(LayerGraph.encoder, encoder).run(None, inputs)[0])
+        return torch.from_numpy(self._session(LayerGraph.encoder, encoder, len(x)).run(None, inputs)[0])
 
     def contexts(self, decoder: "Decoder", memory: "Memory") -> list[Context]:
-        outputs = self._session(LayerGraph.contexts, decoder).run(None, {"x": _floats(memory.states)})
+        session = self._session(LayerGraph.contexts, decoder, len(memory.states))
+        outputs = session.run(None, {"x": _floats(memory.states)})
         tensors, bias = list(map(torch.from_numpy, outputs)), attention_bias(memory.mask, memory.states)
         return [Context(keys, values, bias) for keys, values in zip(tensors[::2], tensors[1::2], strict=True)]
 
     def steps(
         self, decoder: "Decoder", questions: int, beam: int, capacity: int, rotations: Tensor | None
     ) -> "EngineSteps":
-        session = self._session(LayerGraph.step, decoder)
+        session = self._session(LayerGraph.step, decoder, questions * beam)
         return EngineSteps(session, self.architecture, questions, beam, capacity, rotations)
 
     def __reduce__(self) -> tuple[type, tuple[Architecture, bool]]:
         """A session cannot be copied, so a copy makes its own."""
         return Engine, (self.architecture, self.int8)
 
-    def _session(self, build: Callable[..., Session], stack: nn.Module) -> Session:
-        if (build, stack) not in self.sessions:
-            self.sessions[build, stack] = build(LayerGraph(self.architecture, self.int8, self.threads), stack)
-        return self.sessions[build, stack]
+    def _session(self, build: Callable[..., Session], stack: nn.Module, rows: int) -> Session:
+        threads = self.threads if rows * self.architecture.width**2 >= _LEAST_SHARED_WORK else 1
+        if (key := (build, stack, threads)) not in self.sessions:
+            self.sessions[key] = build(LayerGraph(self.architecture, self.int8, threads), stack)
+        return self.sessions[key]
 
 
 @contextmanager
