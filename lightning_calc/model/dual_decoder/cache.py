@@ -13,7 +13,7 @@ from lightning_calc.model.dual_decoder.layers import bind_norm
 from lightning_calc.text.targets import Direction
 
 if TYPE_CHECKING:
-    from lightning_calc.model.dual_decoder.network import Decoder, Memory, Transformer
+    from lightning_calc.model.dual_decoder.network import Memory, Transformer
 
 
 class KeyValueCache:
@@ -21,54 +21,59 @@ class KeyValueCache:
         self, network: "Transformer", direction: Direction, memory: "Memory", rows: int, capacity: int
     ) -> None:
         self.network, self.direction, self.memory, self.time = network, direction, memory, 0
-        self.positions = torch.arange(capacity, device=network.device)
-        self.offsets, rotations = network.position_codes(self.positions)
-        decoder, questions = network.decoder(direction), len(memory.states)
-        self.layers: EngineSteps | _TorchSteps
+        self.steps: EngineSteps | _TorchSteps
         if engine := network.engine:
-            self.contexts = engine.contexts(decoder, memory)
-            self.layers = engine.steps(decoder, questions, rows // questions, capacity, rotations)
+            self.contexts = engine.contexts(network.decoder(direction), memory)
+            self.steps = engine.steps(network, direction, rows, rows // len(memory.states), capacity)
         else:
-            contexts = decoder.contexts(memory)
+            contexts = network.decoder(direction).contexts(memory)
             self.contexts = [Context(k.contiguous(), v.contiguous(), b) for k, v, b, _ in contexts]
-            self.layers = _TorchSteps(decoder, self.contexts[0].keys, rows, capacity, rotations)
+            self.steps = _TorchSteps(network, direction, self.contexts[0].keys, rows, capacity)
 
     def step(self, ids: Tensor) -> Tensor:
-        return self.network.logits(self.direction, self.advance(ids), self.memory)
+        x, logits = self.advance(ids)
+        return self.network.with_numbers(self.direction, logits, x, self.memory)
 
-    def advance(self, ids: Tensor) -> Tensor:
-        """The decoder's output [rows, width] for each row's newest token."""
-        network, memory, time = self.network, self.memory, self.time
-        x = network.inputs(self.direction, ids[:, None], memory, self.positions[time : time + 1]).flatten(1)
+    def advance(self, ids: Tensor) -> tuple[Tensor, Tensor]:
+        """The decoder's output [rows, width] for each row's newest token, and the output layer's logits."""
+        shown = self.network.shown(self.direction, ids, self.memory, self.time)
         self.time += 1
-        return self.layers(x if self.offsets is None else x + self.offsets[time], self.contexts)
+        return self.steps(self.network.anonymized(ids), shown, self.contexts)
 
     def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
-        self.layers.copy_rows(sources, targets)
+        self.steps.copy_rows(sources, targets)
 
     def keep(self, questions: Tensor, rows: Tensor) -> None:
-        self.layers.keep(rows)
+        self.steps.keep(rows)
         self.memory = self.memory.select(questions)
         self.contexts = [Context(k[questions], v[questions], b[questions]) for k, v, b, _ in self.contexts]
 
 
 class _TorchSteps:
-    """The decoder's layers with their present weights, on any device."""
+    """A decoder with its present weights, on any device."""
 
     def __init__(
-        self, decoder: "Decoder", keys: Tensor, rows: int, capacity: int, rotations: Tensor | None
+        self, network: "Transformer", direction: Direction, keys: Tensor, rows: int, capacity: int
     ) -> None:
-        linear = decoding_linear(rows, keys.dtype)
+        decoder, linear = network.decoder(direction), decoding_linear(rows, keys.dtype)
+        self.vectors, self.output, self.time = network.vectors, network.output_weight.T, 0
+        self.offsets, self.rotations = network.position_codes(torch.arange(capacity, device=keys.device))
         self.layers = [layer.bind(layer.attention.incremental(linear), linear) for layer in decoder.stack]
-        self.norm, self.rotations, self.time = bind_norm(decoder.norm), rotations, 0
+        self.norm = bind_norm(decoder.norm)
         self.past = keys.new_empty(rows, len(self.layers), 2 * keys.size(1), capacity, keys.size(3))
 
-    def __call__(self, x: Tensor, contexts: Sequence[Context]) -> Tensor:
+    def __call__(
+        self, ids: Tensor, shown: Tensor | None, contexts: Sequence[Context]
+    ) -> tuple[Tensor, Tensor]:
+        x = self.vectors(ids) if shown is None else self.vectors(ids) + shown
+        if self.offsets is not None:
+            x = x + self.offsets[self.time]
         rotation = None if self.rotations is None else self.rotations[self.time]
         self.time += 1
         for layer, past, context in zip(self.layers, self._filled().unbind(1), contexts, strict=True):
             x = layer(x, rotation, past, context)
-        return self.norm(x)
+        x = self.norm(x)
+        return x, x.mm(self.output)
 
     def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
         filled = self._filled()

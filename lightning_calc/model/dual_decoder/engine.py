@@ -6,16 +6,17 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.dual_decoder.attention import Context
 from lightning_calc.model.dual_decoder.graphs import LayerGraph
 from lightning_calc.model.dual_decoder.kernels import attention_bias
 from lightning_calc.model.graph import Session, shared
+from lightning_calc.text.targets import Direction
 
 if TYPE_CHECKING:
-    from lightning_calc.model.dual_decoder.network import Decoder, Encoder, Memory
+    from lightning_calc.model.dual_decoder.network import Decoder, Encoder, Memory, Transformer
 
 _LEAST_SHARED_WORK = (
     2**17
@@ -34,28 +35,28 @@ class Engine:
         if rotation is not None:
             angles = rotation.expand(len(x), -1, -1, -1)
             inputs |= _angles(angles) | {"positions": np.arange(x[..., 0].numel()).reshape(x.shape[:2])}
-        return torch.from_numpy(self._session(LayerGraph.encoder, encoder, len(x)).run(None, inputs)[0])
+        return torch.from_numpy(self._session(LayerGraph.encoder, len(x), encoder).run(None, inputs)[0])
 
     def contexts(self, decoder: "Decoder", memory: "Memory") -> list[Context]:
-        session = self._session(LayerGraph.contexts, decoder, len(memory.states))
+        session = self._session(LayerGraph.contexts, len(memory.states), decoder)
         outputs = session.run(None, {"x": _floats(memory.states)})
         tensors, bias = list(map(torch.from_numpy, outputs)), attention_bias(memory.mask, memory.states)
         return [Context(keys, values, bias) for keys, values in zip(tensors[::2], tensors[1::2], strict=True)]
 
     def steps(
-        self, decoder: "Decoder", questions: int, beam: int, capacity: int, rotations: Tensor | None
+        self, network: "Transformer", direction: Direction, rows: int, beam: int, capacity: int
     ) -> "EngineSteps":
-        session = self._session(LayerGraph.step, decoder, questions * beam)
-        return EngineSteps(session, self.architecture, questions, beam, capacity, rotations)
+        session = self._session(LayerGraph.step, rows, network, direction)
+        return EngineSteps(session, network, rows, beam, capacity)
 
     def __reduce__(self) -> tuple[type, tuple[Architecture, bool]]:
         """A session cannot be copied, so a copy makes its own."""
         return Engine, (self.architecture, self.int8)
 
-    def _session(self, build: Callable[..., Session], stack: nn.Module, rows: int) -> Session:
+    def _session(self, build: Callable[..., Session], rows: int, *parts: object) -> Session:
         threads = self.threads if rows * self.architecture.width**2 >= _LEAST_SHARED_WORK else 1
-        if (key := (build, stack, threads)) not in self.sessions:
-            self.sessions[key] = build(LayerGraph(self.architecture, self.int8, threads), stack)
+        if (key := (build, threads, *parts)) not in self.sessions:
+            self.sessions[key] = build(LayerGraph(self.architecture, self.int8, threads), *parts)
         return self.sessions[key]
 
 
@@ -73,43 +74,37 @@ def one_torch_thread() -> Iterator[None]:
 class EngineSteps:
     """The session is bound to these arrays, and reads and writes them in place."""
 
-    def __init__(
-        self,
-        session: Session,
-        architecture: Architecture,
-        questions: int,
-        beam: int,
-        capacity: int,
-        rotations: Tensor | None,
-    ) -> None:
+    def __init__(self, session: Session, network: "Transformer", rows: int, beam: int, capacity: int) -> None:
         self.session, self.binding, self.beam = session, session.io_binding(), beam
-        rows, heads, width = questions * beam, architecture.heads, architecture.width
-        self.past = np.empty(
-            (architecture.decoder_layers, 2, rows, heads, capacity, width // heads), np.float32
-        )
-        self.ancestors = np.tile(np.arange(beam, dtype=np.int32)[:, None], (questions, capacity))
-        self.time, self.position = np.zeros(1, np.int32), np.zeros(1, np.int64)
-        self.input, self.output = torch.empty(2, rows, width, dtype=torch.float32)
+        self.bound: dict[str, np.ndarray] = {}
         self.contexts: Sequence[Context] = ()
-        self.bound: dict[str, object] = {}
-        self._bind(
-            time=self.time, beam=np.array([beam], np.int32), by_question=np.array([-1, beam, width], np.int64)
-        )
+        shape = network.architecture
+        self.sizes, head_size = (shape.width, network.first_number), shape.width // shape.heads
+        self.past = np.empty((shape.decoder_layers, 2, rows, shape.heads, capacity, head_size), np.float32)
+        self.ancestors = np.tile(np.arange(beam, dtype=np.int32)[:, None], (rows // beam, capacity))
+        self.time, self.position = np.zeros(1, np.int32), np.zeros(1, np.int64)
+        self._bind(time=self.time, beam=np.int32([beam]), by_question=np.int64([-1, beam, shape.width]))
+        offsets, rotations = network.position_codes(torch.arange(capacity))
+        if offsets is not None:
+            self._bind(offsets=_floats(offsets))
         if rotations is not None:
             self._bind(positions=self.position, **_angles(rotations))
         self._bind_rows()
 
-    def __call__(self, x: Tensor, contexts: Sequence[Context]) -> Tensor:
-        """The next call overwrites the result."""
+    def __call__(
+        self, ids: Tensor, shown: Tensor | None, contexts: Sequence[Context]
+    ) -> tuple[Tensor, Tensor]:
         if contexts is not self.contexts:
             self.contexts = contexts
             for index, (keys, values, bias, _) in enumerate(contexts):
                 named = {"keys": keys, "values": values, "bias": bias.expand(-1, -1, self.beam, -1)}
                 self._bind(**{f"{name}{index}": _floats(tensor) for name, tensor in named.items()})
-        self.input.copy_(x)
+        self.ids[:] = ids.numpy()
+        if shown is not None:
+            self.shown[:] = _floats(shown)
         self.session.run_with_iobinding(self.binding)
         self.time[0] = self.position[0] = self.time.item() + 1
-        return self.output
+        return torch.from_numpy(self.x.copy()), torch.from_numpy(self.logits.copy())
 
     def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
         filled = self.ancestors[:, : self.time.item()]
@@ -120,13 +115,15 @@ class EngineSteps:
         for past in self.past:
             past[:, : len(kept), :, :time] = past[:, kept, :, :time]
         self.past, self.ancestors = self.past[:, :, : len(kept)], self.ancestors[kept]
-        self.input, self.output = self.input[: len(kept)], self.output[: len(kept)]
         self._bind_rows()
 
     def _bind_rows(self) -> None:
-        ancestors = self.ancestors.reshape(-1, self.beam, self.ancestors.shape[1])
-        self._bind(x=self.input.numpy()[:, None], ancestors=ancestors)
-        outputs = [self.output.numpy()[:, None]]
+        rows, capacity = self.ancestors.shape
+        self.x, self.logits = (np.empty((rows, size), np.float32) for size in self.sizes)
+        self.ids, self.shown = np.empty(rows, np.int64), np.zeros_like(self.x)
+        self._bind(ids=self.ids[:, None], shown=self.shown[:, None])
+        self._bind(ancestors=self.ancestors.reshape(-1, self.beam, capacity))
+        outputs = [self.x[:, None], self.logits[:, None]]
         for index, (keys, values) in enumerate(self.past):
             self._bind(**{f"past_keys{index}": keys, f"past_values{index}": values})
             outputs += [keys, values]

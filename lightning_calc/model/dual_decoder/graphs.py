@@ -13,13 +13,14 @@ from lightning_calc.model.cpu import int8_weight
 from lightning_calc.model.dual_decoder.attention import CrossAttention, SelfAttention
 from lightning_calc.model.dual_decoder.layers import EncoderLayer, FeedForward, Residual
 from lightning_calc.model.graph import Graph, Session
+from lightning_calc.text.targets import Direction
 
 if TYPE_CHECKING:
-    from lightning_calc.model.dual_decoder.network import Decoder, Encoder
+    from lightning_calc.model.dual_decoder.network import Decoder, Encoder, Transformer
 
 
 class LayerGraph(Graph):
-    """Makes one session. Its input `x` is [B, T, width].
+    """Makes one session. Vectors are [B, T, width], and in a step T is 1.
 
     With rotary positions, `positions` [B, T] or [1] picks each token's row of `cosines` and `sines`.
     """
@@ -47,14 +48,18 @@ class LayerGraph(Graph):
             ]
         return self.session(*outputs)
 
-    def step(self, decoder: "Decoder") -> Session:
-        """Reads each row's newest token. The outputs after the first are each layer's past keys and values.
+    def step(self, network: "Transformer", direction: Direction) -> Session:
+        """From each row's newest token to the decoder's output, the logits and each layer's keys and values.
 
         A beam is reordered without copying these: `ancestors` [questions, beam, capacity] says which of
         a question's rows holds each place of a row's past.
         """
-        x, pasts = self.input("x"), cast(list[str], [])
+        decoder, pasts = network.decoder(direction), cast(list[str], [])
         search = [self.input(name, "int32") for name in ("time", "beam", "ancestors")]
+        table = self.constant(network.vectors(torch.arange(network.embedding.num_embeddings)))
+        x = self.add("Add", self.add("Gather", table, self.input("ids", "int64")), self.input("shown"))
+        if not self.is_rotary:
+            x = self.add("Add", x, self.add("Gather", self.input("offsets"), "time"))
         by_question = self.input("by_question", "int64")  # the shape [questions, beam, width]
         for index, layer in enumerate(decoder.stack):
             first, second, third = cast(list[Residual], layer.residuals)
@@ -65,7 +70,8 @@ class LayerGraph(Graph):
                 second, x, partial(self._cross_attention, layer.cross_attention, context, by_question)
             )
             x = self._around(third, x, partial(self._feedforward, layer.feedforward))
-        return self.session(self._norm(decoder.norm, x), *pasts)
+        x = self._norm(decoder.norm, x)
+        return self.session(x, self.add("MatMul", x, self.constant(network.output_weight.T)), *pasts)
 
     def _around(self, residual: Residual, x: str, layer: Callable[[str], str]) -> str:
         if residual.pre_norm:

@@ -195,12 +195,12 @@ class Transformer(Backbone):
     def _encode(self, questions: Questions) -> Memory:
         ids, words, mask = questions.ids, questions.words, questions.ids != PAD
         in_order = torch.arange(ids.size(1), device=ids.device)[None]
-        x, values = self._vectors(self._anonymized(ids)), None
+        x, values = self.vectors(self.anonymized(ids)), None
         counts = self.counter(ids, words, mask) if self.counter else 0
         if self.words:
             x = x + self.words(questions.subwords, mask)
         if self.reader:
-            values = self.reader(self._vectors(ids) + counts, self.embedding.weight[self.first_number :])
+            values = self.reader(self.vectors(ids) + counts, self.embedding.weight[self.first_number :])
         elif self.architecture.pointer:
             values = self._slots(ids)
         else:
@@ -210,27 +210,42 @@ class Transformer(Backbone):
         return Memory(self._states(x, rotation, mask), mask, x, values)
 
     def decode(self, direction: Direction, ids: Tensor, memory: Memory) -> Tensor:
-        positions = torch.arange(ids.size(1), device=ids.device)
-        x, rotation = self._with_positions(self.inputs(direction, ids, memory, positions), positions)
-        return self.logits(direction, self.decoder(direction)(x, rotation, memory), memory)
+        x = self.decoder(direction)(*self._inputs(direction, ids, memory), memory)
+        return self.with_numbers(direction, linear(x, self.output_weight), x, memory)
 
     def decoder(self, direction: Direction) -> Decoder:
         return cast(Decoder, self.decoders[direction])
 
-    def inputs(self, direction: Direction, ids: Tensor, memory: Memory, positions: Tensor) -> Tensor:
-        """[rows, T] -> [rows, T, width]"""
-        x = self._vectors(self._anonymized(ids))
+    @property
+    def output_weight(self) -> Tensor:
+        return self.embedding.weight[: self.first_number]
+
+    def vectors(self, ids: Tensor) -> Tensor:
+        return self.embedding(ids) * self.architecture.width**0.5
+
+    def anonymized(self, ids: Tensor) -> Tensor:
+        """With a pointer, every number looks like the first, and every slot like the first of its kind."""
+        if not self.architecture.pointer:
+            return ids
+        if not self.slots_of_a_kind:
+            return ids.clamp(max=self.first_number)
+        return ids - (ids - self.first_number).clamp(min=0) % self.slots_of_a_kind
+
+    def shown(self, direction: Direction, ids: Tensor, memory: Memory, time: int) -> Tensor | None:
+        """What a decoder sees of the question beside `ids` [rows] or [rows, T], which start at `time`."""
+        x = None
         if self.slots_of_a_kind and memory.values is not None:  # a slot is read as the place that it names
             places = self._slots(ids).view(len(memory.states), -1, memory.values.size(-1)) @ memory.values.mT
-            x = x + (places @ memory.states).view(x.shape)
+            x = (places @ memory.states).view(*ids.shape, -1)
         if self.architecture.copy_head and (copier := self.decoder(direction).copier):
-            shown = copier(memory.tokens, memory.mask, positions)
-            x = x + shown.repeat_interleave(len(x) // len(shown), dim=0)
+            times = torch.arange(time, time + ids.numel() // len(ids), device=ids.device)
+            copied = copier(memory.tokens, memory.mask, times)
+            copied = copied.repeat_interleave(len(ids) // len(copied), dim=0).view(*ids.shape, -1)
+            x = copied if x is None else x + copied
         return x
 
-    def logits(self, direction: Direction, x: Tensor, memory: Memory) -> Tensor:
-        """[rows, ..., width] -> [rows, ..., vocabulary]"""
-        logits = linear(x, self.embedding.weight[: self.first_number])
+    def with_numbers(self, direction: Direction, logits: Tensor, x: Tensor, memory: Memory) -> Tensor:
+        """The output layer's `logits` for `x` [rows, ..., width], and after them those of a pointer."""
         if self.architecture.pointer and (pointer := self.decoder(direction).pointer):
             return torch.cat([logits, pointer(x, memory.states, memory.unpointable, memory.values)], dim=-1)
         return logits
@@ -246,16 +261,11 @@ class Transformer(Backbone):
             return self.engine.encode(self.encoder, x, rotation, mask)
         return self.encoder(x, rotation, mask)
 
-    def _vectors(self, ids: Tensor) -> Tensor:
-        return self.embedding(ids) * self.architecture.width**0.5
-
-    def _anonymized(self, ids: Tensor) -> Tensor:
-        """With a pointer, every number looks like the first, and every slot like the first of its kind."""
-        if not self.architecture.pointer:
-            return ids
-        if not self.slots_of_a_kind:
-            return ids.clamp(max=self.first_number)
-        return ids - (ids - self.first_number).clamp(min=0) % self.slots_of_a_kind
+    def _inputs(self, direction: Direction, ids: Tensor, memory: Memory) -> tuple[Tensor, Tensor | None]:
+        """A decoder's input [rows, T, width], and its rotation."""
+        x, shown = self.vectors(self.anonymized(ids)), self.shown(direction, ids, memory, 0)
+        positions = torch.arange(ids.size(1), device=ids.device)
+        return self._with_positions(x if shown is None else x + shown, positions)
 
     def _slots(self, ids: Tensor) -> Tensor:
         """One-hot over the slots; all zero for other tokens."""

@@ -10,7 +10,7 @@ from typing import Any, Self, cast
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import one_hot, pad
+from torch.nn.functional import linear, one_hot, pad
 
 from lightning_calc.errors import InputError
 from lightning_calc.formats.spans.pointers import pieces
@@ -86,7 +86,7 @@ class SpanPointer(Transformer):
         ids, window = questions.ids, 2 * _REACH + 1
         around = pad(ids, (_REACH, _REACH), value=PAD).unfold(1, window, 1)  # [B, S, window]
         tables = torch.arange(window, device=ids.device) * self.size
-        x = self._vectors(ids) + self.neighbours(around + tables).sum(2) * self.architecture.width**0.5
+        x = self.vectors(ids) + self.neighbours(around + tables).sum(2) * self.architecture.width**0.5
         x, rotation = self._with_positions(x, torch.arange(ids.size(1), device=ids.device)[None])
         mask, stops = (ids != PAD)[:, None, None], (ids == FULL_STOP).long()
         return Memory(self._states(x, rotation, mask), mask, x, sentences=stops.cumsum(1) - stops)
@@ -97,24 +97,26 @@ class SpanPointer(Transformer):
         latest = ((ids >= self.size) * positions).cummax(1).values
         relations = self.relations(ids.gather(1, latest), memory)
         contexts = head.biased(decoder.contexts(memory), relations, memory.mask)
-        x, rotation = self._with_positions(self.inputs(direction, ids, memory, positions), positions)
+        x, rotation = self._inputs(direction, ids, memory)
         for layer, context in zip(decoder.stack, contexts, strict=True):
             x = layer(x, rotation, context)
         x = decoder.norm(x)
-        return torch.cat([self.logits(direction, x, memory), head(x, memory, relations)], dim=-1)
+        return torch.cat([linear(x, self.output_weight), head(x, memory, relations)], dim=-1)
 
     def start(
         self, direction: Direction, memory: Memory, questions: int, width: int, capacity: int
     ) -> "SpanCache":
         return SpanCache(self, direction, memory, questions * width, capacity)
 
-    def inputs(self, direction: Direction, ids: Tensor, memory: Memory, positions: Tensor) -> Tensor:
+    def anonymized(self, ids: Tensor) -> Tensor:
+        """A pointer's token only says whether it starts a span or ends one."""
+        return torch.where(ids >= self.size, FIRST + (ids - self.size) % 2, ids)
+
+    def shown(self, direction: Direction, ids: Tensor, memory: Memory, time: int) -> Tensor:
         """A pointer is read back as the encoder's state at its place."""
-        states, is_pointer = memory.states, ids >= self.size
-        places = self._places(ids, memory).clamp(min=0)
+        states, places = memory.states, self._places(ids, memory).clamp(min=0)
         pointed = states.gather(1, places.expand(-1, -1, states.size(2))).view(*ids.shape, -1)
-        tokens = torch.where(is_pointer, FIRST + (ids - self.size) % 2, ids)
-        return self._vectors(tokens) + pointed * is_pointer[..., None]
+        return pointed * (ids >= self.size)[..., None]
 
     def relations(self, pointers: Tensor, memory: Memory) -> Tensor:
         """How each token lies to the place of each of `pointers` [rows, ...]."""
@@ -153,8 +155,8 @@ class SpanCache(KeyValueCache):
         self.pointers = torch.where(ids >= network.size, ids, self.pointers)
         relations = network.relations(self.pointers, memory)
         self.contexts = head.biased(self.contexts, relations, memory.mask)
-        x = self.advance(ids)
-        return torch.cat([network.logits(self.direction, x, memory), head(x, memory, relations)], dim=-1)
+        x, logits = self.advance(ids)
+        return torch.cat([logits, head(x, memory, relations)], dim=-1)
 
     def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
         super().copy_rows(sources, targets)
