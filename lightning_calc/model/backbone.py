@@ -34,6 +34,7 @@ class Cache(Protocol):
         """Logits [rows, vocabulary] for the token after each row's newest one, `ids` [rows].
 
         A row that has ended or been given up holds PAD, and its logits are not used.
+        The next step may overwrite the result.
         """
 
     def copy_rows(self, sources: Tensor, targets: Tensor) -> None:

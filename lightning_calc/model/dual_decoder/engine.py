@@ -104,7 +104,7 @@ class EngineSteps:
             self.shown[:] = _floats(shown)
         self.session.run_with_iobinding(self.binding)
         self.time[0] = self.position[0] = self.time.item() + 1
-        return torch.from_numpy(self.x.copy()), torch.from_numpy(self.logits.copy())
+        return self.outputs
 
     def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
         filled = self.ancestors[:, : self.time.item()]
@@ -119,11 +119,12 @@ class EngineSteps:
 
     def _bind_rows(self) -> None:
         rows, capacity = self.ancestors.shape
-        self.x, self.logits = (np.empty((rows, size), np.float32) for size in self.sizes)
-        self.ids, self.shown = np.empty(rows, np.int64), np.zeros_like(self.x)
+        x, logits = (np.empty((rows, size), np.float32) for size in self.sizes)
+        self.outputs = torch.from_numpy(x), torch.from_numpy(logits)
+        self.ids, self.shown = np.empty(rows, np.int64), np.zeros_like(x)
         self._bind(ids=self.ids[:, None], shown=self.shown[:, None])
         self._bind(ancestors=self.ancestors.reshape(-1, self.beam, capacity))
-        outputs = [self.x[:, None], self.logits[:, None]]
+        outputs = [x[:, None], logits[:, None]]
         for index, (keys, values) in enumerate(self.past):
             self._bind(**{f"past_keys{index}": keys, f"past_values{index}": values})
             outputs += [keys, values]

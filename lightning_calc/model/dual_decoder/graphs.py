@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.cpu import int8_weight
@@ -42,10 +42,8 @@ class LayerGraph(Graph):
         """From the encoder's states to each layer's keys and values."""
         x, outputs = self.input("x"), []
         for layer in decoder.stack:
-            joined = self._linear(x, layer.cross_attention.key_value)
-            outputs += [
-                self._split_heads(each) for each in self.add_many(2, "Split", joined, axis=2, num_outputs=2)
-            ]
+            weights = layer.cross_attention.key_value.weight.chunk(2)
+            outputs += [self._split_heads(self._linear(x, weight)) for weight in weights]
         return self.session(*outputs)
 
     def step(self, network: "Transformer", direction: Direction) -> Session:
@@ -76,20 +74,23 @@ class LayerGraph(Graph):
     def _around(self, residual: Residual, x: str, layer: Callable[[str], str]) -> str:
         if residual.pre_norm:
             return self.add("Add", x, layer(self._norm(residual.norm, x)))
-        return self._norm(residual.norm, self.add("Add", x, layer(x)))
+        return self._norm(residual.norm, x, layer(x))
 
-    def _norm(self, norm: nn.Module, x: str) -> str:
+    def _norm(self, norm: nn.Module, *terms: str) -> str:
+        """Of one term, or of the sum of two."""
         if not isinstance(norm, nn.LayerNorm):
-            return self.add("Identity", x)
-        weight, bias = self.constant(norm.weight), self.constant(norm.bias)
-        return self.add("LayerNormalization", x, weight, bias, epsilon=norm.eps)
+            return terms[0]
+        operator = "LayerNormalization" if len(terms) == 1 else "com.microsoft.SkipLayerNormalization"
+        return self.add(
+            operator, *terms, self.constant(norm.weight), self.constant(norm.bias), epsilon=norm.eps
+        )
 
     def _feedforward(self, layer: FeedForward, x: str) -> str:
-        return self._linear(self.add("Relu", self._linear(x, layer.up)), layer.out)
+        return self._linear(self.add("Relu", self._linear(x, layer.up.weight)), layer.out.weight)
 
     def _self_attention(self, layer: SelfAttention, bias: str, x: str) -> str:
         queries, keys, values = self._projected(layer, x)
-        return self._linear(self._attend(queries, keys, values, bias), layer.out)
+        return self._linear(self._attend(queries, keys, values, bias), layer.out.weight)
 
     def _incremental(self, layer: SelfAttention, state: list[str], pasts: list[str], x: str) -> str:
         operator = "com.microsoft.DecoderMaskedMultiHeadAttention"
@@ -98,17 +99,20 @@ class LayerGraph(Graph):
             3, operator, *inputs, num_heads=self.heads, past_present_share_buffer=1
         )
         pasts += past
-        return self._linear(attended, layer.out)
+        return self._linear(attended, layer.out.weight)
 
     def _cross_attention(self, layer: CrossAttention, context: list[str], by_question: str, x: str) -> str:
         """A question's consecutive rows become its queries."""
-        attended = self._attend(self.add("Reshape", self._linear(x, layer.query), by_question), *context)
-        return self._linear(self.add("Reshape", attended, self.constant([-1, 1, self.width])), layer.out)
+        attended = self._attend(
+            self.add("Reshape", self._linear(x, layer.query.weight), by_question), *context
+        )
+        return self._linear(
+            self.add("Reshape", attended, self.constant([-1, 1, self.width])), layer.out.weight
+        )
 
     def _projected(self, layer: SelfAttention, x: str) -> list[str]:
         """Queries, keys and values."""
-        joined = self._linear(x, layer.query_key, layer.value)
-        parts = self.add_many(3, "Split", joined, axis=2, num_outputs=3)
+        parts = [self._linear(x, weight) for weight in (*layer.query_key.weight.chunk(2), layer.value.weight)]
         if self.is_rotary:
             rotary = "com.microsoft.RotaryEmbedding"
             parts[:2] = [self.add(rotary, part, *self._rotation, interleaved=1) for part in parts[:2]]
@@ -128,15 +132,16 @@ class LayerGraph(Graph):
         inputs = queries, keys, values, "", "", bias
         return self.add("com.microsoft.MultiHeadAttention", *inputs, num_heads=self.heads)
 
-    def _linear(self, x: str, *layers: nn.Linear) -> str:
-        """The layers' outputs side by side. In 8 bits, each token and each output has its own scale."""
-        weights = [layer.weight.detach() for layer in layers]
+    def _linear(self, x: str, weight: Tensor) -> str:
+        """In 8 bits, each token and each output has its own scale."""
         if not self.int8:
-            return self.add("MatMul", x, self.constant(torch.cat(weights).T))
-        integers, scales = int8_weight(weights)
+            return self.add("MatMul", x, self.constant(weight.T))
+        integers, scales = int8_weight([weight.detach()])
         unit, zero = self.constant(np.array(1 / 127, np.float32)), self.constant(np.array(128, np.uint8))
         largest = self.add("ReduceMax", self.add("Abs", x), self.constant([-1]))
         sizes = self.add("Add", largest, self.constant(np.array(1e-30, np.float32)))
         rounded = self.add("QuantizeLinear", self.add("Div", x, sizes), unit, zero)
-        weight = self.constant(integers.T), unit, self.constant(scales[:, 0])
-        return self.add("Mul", self.add("com.microsoft.MatMulIntegerToFloat", rounded, *weight, zero), sizes)
+        operands = self.constant(integers.T), unit, self.constant(scales[:, 0])
+        return self.add(
+            "Mul", self.add("com.microsoft.MatMulIntegerToFloat", rounded, *operands, zero), sizes
+        )

@@ -210,11 +210,21 @@ class Transformer(Backbone):
         return Memory(self._states(x, rotation, mask), mask, x, values)
 
     def decode(self, direction: Direction, ids: Tensor, memory: Memory) -> Tensor:
-        x = self.decoder(direction)(*self._inputs(direction, ids, memory), memory)
-        return self.with_numbers(direction, linear(x, self.output_weight), x, memory)
+        positions = torch.arange(ids.size(1), device=ids.device)
+        x, rotation = self._with_positions(self.inputs(direction, ids, memory, positions), positions)
+        return self.logits(direction, self.decoder(direction)(x, rotation, memory), memory)
 
     def decoder(self, direction: Direction) -> Decoder:
         return cast(Decoder, self.decoders[direction])
+
+    def inputs(self, direction: Direction, ids: Tensor, memory: Memory, positions: Tensor) -> Tensor:
+        """[rows, T] -> [rows, T, width]"""
+        x, shown = self.vectors(self.anonymized(ids)), self.shown(direction, ids, memory, positions)
+        return x if shown is None else x + shown
+
+    def logits(self, direction: Direction, x: Tensor, memory: Memory) -> Tensor:
+        """[rows, ..., width] -> [rows, ..., vocabulary]"""
+        return self.with_numbers(direction, linear(x, self.output_weight), x, memory)
 
     @property
     def output_weight(self) -> Tensor:
@@ -231,15 +241,14 @@ class Transformer(Backbone):
             return ids.clamp(max=self.first_number)
         return ids - (ids - self.first_number).clamp(min=0) % self.slots_of_a_kind
 
-    def shown(self, direction: Direction, ids: Tensor, memory: Memory, time: int) -> Tensor | None:
-        """What a decoder sees of the question beside `ids` [rows] or [rows, T], which start at `time`."""
+    def shown(self, direction: Direction, ids: Tensor, memory: Memory, times: Tensor | int) -> Tensor | None:
+        """What a decoder sees of the question beside `ids`: [rows, T] at `times` [T], or [rows] at one."""
         x = None
         if self.slots_of_a_kind and memory.values is not None:  # a slot is read as the place that it names
             places = self._slots(ids).view(len(memory.states), -1, memory.values.size(-1)) @ memory.values.mT
             x = (places @ memory.states).view(*ids.shape, -1)
         if self.architecture.copy_head and (copier := self.decoder(direction).copier):
-            times = torch.arange(time, time + ids.numel() // len(ids), device=ids.device)
-            copied = copier(memory.tokens, memory.mask, times)
+            copied = copier(memory.tokens, memory.mask, torch.as_tensor(times, device=ids.device).view(-1))
             copied = copied.repeat_interleave(len(ids) // len(copied), dim=0).view(*ids.shape, -1)
             x = copied if x is None else x + copied
         return x
@@ -260,12 +269,6 @@ class Transformer(Backbone):
         if self.engine:
             return self.engine.encode(self.encoder, x, rotation, mask)
         return self.encoder(x, rotation, mask)
-
-    def _inputs(self, direction: Direction, ids: Tensor, memory: Memory) -> tuple[Tensor, Tensor | None]:
-        """A decoder's input [rows, T, width], and its rotation."""
-        x, shown = self.vectors(self.anonymized(ids)), self.shown(direction, ids, memory, 0)
-        positions = torch.arange(ids.size(1), device=ids.device)
-        return self._with_positions(x if shown is None else x + shown, positions)
 
     def _slots(self, ids: Tensor) -> Tensor:
         """One-hot over the slots; all zero for other tokens."""

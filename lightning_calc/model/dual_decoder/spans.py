@@ -10,7 +10,7 @@ from typing import Any, Self, cast
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import linear, one_hot, pad
+from torch.nn.functional import one_hot, pad
 
 from lightning_calc.errors import InputError
 from lightning_calc.formats.spans.pointers import pieces
@@ -97,11 +97,11 @@ class SpanPointer(Transformer):
         latest = ((ids >= self.size) * positions).cummax(1).values
         relations = self.relations(ids.gather(1, latest), memory)
         contexts = head.biased(decoder.contexts(memory), relations, memory.mask)
-        x, rotation = self._inputs(direction, ids, memory)
+        x, rotation = self._with_positions(self.inputs(direction, ids, memory, positions), positions)
         for layer, context in zip(decoder.stack, contexts, strict=True):
             x = layer(x, rotation, context)
         x = decoder.norm(x)
-        return torch.cat([linear(x, self.output_weight), head(x, memory, relations)], dim=-1)
+        return torch.cat([self.logits(direction, x, memory), head(x, memory, relations)], dim=-1)
 
     def start(
         self, direction: Direction, memory: Memory, questions: int, width: int, capacity: int
@@ -112,7 +112,7 @@ class SpanPointer(Transformer):
         """A pointer's token only says whether it starts a span or ends one."""
         return torch.where(ids >= self.size, FIRST + (ids - self.size) % 2, ids)
 
-    def shown(self, direction: Direction, ids: Tensor, memory: Memory, time: int) -> Tensor:
+    def shown(self, direction: Direction, ids: Tensor, memory: Memory, times: Tensor | int) -> Tensor:
         """A pointer is read back as the encoder's state at its place."""
         states, places = memory.states, self._places(ids, memory).clamp(min=0)
         pointed = states.gather(1, places.expand(-1, -1, states.size(2))).view(*ids.shape, -1)
