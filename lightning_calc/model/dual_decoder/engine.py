@@ -18,6 +18,7 @@ from lightning_calc.text.targets import Direction
 if TYPE_CHECKING:
     from lightning_calc.model.dual_decoder.network import Decoder, Encoder, Memory, Transformer
 
+_TOKENS_AT_ONCE = 1024
 _LEAST_SHARED_WORK = (
     2**17
 )  # With fewer multiplications in a product, waking a thread costs more than it saves.
@@ -31,11 +32,17 @@ class Engine:
         self.sessions: dict[object, Session] = {}
 
     def encode(self, encoder: "Encoder", x: Tensor, rotation: Tensor | None, mask: Tensor) -> Tensor:
-        inputs = {"x": _floats(x), "bias": _floats(attention_bias(mask, x).expand(-1, -1, x.size(1), -1))}
-        if rotation is not None:
-            angles = rotation.expand(len(x), -1, -1, -1)
-            inputs |= _angles(angles) | {"positions": np.arange(x[..., 0].numel()).reshape(x.shape[:2])}
-        return torch.from_numpy(self._session(LayerGraph.encoder, len(x), encoder).run(None, inputs)[0])
+        """Takes a few questions at a time, since their attention scores are all held at once."""
+        questions, length, _ = x.shape
+        session, states = self._session(LayerGraph.encoder, questions, encoder), []
+        bias, size = attention_bias(mask, x).expand(-1, -1, length, -1), max(1, _TOKENS_AT_ONCE // length)
+        for part in (slice(start, start + size) for start in range(0, questions, size)):
+            inputs = {"x": _floats(x[part]), "bias": _floats(bias[part])}
+            if rotation is not None:
+                inputs |= _angles(rotation.expand(questions, -1, -1, -1)[part])
+                inputs["positions"] = np.arange(len(inputs["sines"])).reshape(-1, length)
+            states.append(session.run(None, inputs)[0])
+        return torch.from_numpy(np.concatenate(states))
 
     def contexts(self, decoder: "Decoder", memory: "Memory") -> list[Context]:
         session = self._session(LayerGraph.contexts, len(memory.states), decoder)
