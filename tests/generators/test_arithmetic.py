@@ -57,5 +57,6 @@ def test_the_copy_head_walks_from_its_start_to_the_questions_end(direction, plac
     head = CopyHead(2, direction)
     head.start.weight.data = torch.tensor([[50.0, 0], [0, 0]])
     tokens = torch.tensor([[[0.0, 1], [1, 0], [0, 1], [0, 1], [9, 9]]])
-    weights = head.weights(tokens, torch.arange(5).view(1, 1, 1, 5) < 4, torch.arange(5))[0]
+    mask = torch.arange(5).view(1, 1, 1, 5) < 4
+    weights = head.weights(tokens, mask, torch.arange(5), head.starts(tokens, mask))[0]
     assert (weights > 0.5).nonzero().tolist() == [[time, place] for time, place in enumerate(places)]

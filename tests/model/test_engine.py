@@ -110,6 +110,24 @@ def test_a_model_that_has_solved_can_be_copied():
     assert torch.equal(probabilities(copy.deepcopy(solving)), found)
 
 
+def test_a_forked_process_can_free_a_model_that_solved_on_several_threads():
+    exported(WIDE)
+    script = """
+import gc, os, signal, torch
+from lightning_calc import Solver
+torch.set_num_threads(2)
+solver = Solver.load("model")
+solver.solve("Add 45.", scope=False)
+if os.fork() == 0:
+    signal.alarm(30)
+    del solver
+    gc.collect()
+else:
+    print(os.wait()[1], len(solver.solve("Add 45.", scope=False)))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "0 1\n"
+
+
 def test_telemetry_is_off_before_onnx_runtime_is_imported():
     script = """
 import os, sys

@@ -20,16 +20,20 @@ class CopyHead(nn.Module):
         self.start = nn.Linear(width, 2, bias=False)  # scores a token as the first, and as the one before
         self.value = nn.Linear(width, width, bias=False)
 
-    def weights(self, tokens: Tensor, mask: Tensor, times: Tensor) -> Tensor:
-        """[B, T, S] for the steps `times` [T]"""
-        mask, length = mask[:, 0, 0], tokens.size(1)
+    def starts(self, tokens: Tensor, mask: Tensor) -> Tensor:
+        """[B, S]: the attention at the first step."""
+        mask = mask[:, 0, 0]
         first, before = (self.start(tokens).float() * mask[..., None]).unbind(-1)
         scores = first + pad(before, (self.stride, -self.stride))
-        starts = scores.masked_fill(~mask, -torch.inf).softmax(-1)
+        return scores.masked_fill(~mask, -torch.inf).softmax(-1)
+
+    def weights(self, tokens: Tensor, mask: Tensor, times: Tensor, starts: Tensor) -> Tensor:
+        """[B, T, S] for the steps `times` [T]"""
+        mask, length = mask[:, 0, 0], tokens.size(1)
         origins = torch.arange(length, device=tokens.device) - self.stride * times[:, None]
         inside = (origins >= 0) & (origins < length)
         return starts[:, origins.clamp(0, length - 1)] * inside * mask[:, None]
 
-    def forward(self, tokens: Tensor, mask: Tensor, times: Tensor) -> Tensor:
+    def forward(self, tokens: Tensor, mask: Tensor, times: Tensor, starts: Tensor) -> Tensor:
         """[B, S, width] -> [B, T, width]"""
-        return self.value(self.weights(tokens, mask, times).type_as(tokens) @ tokens)
+        return self.value(self.weights(tokens, mask, times, starts).type_as(tokens) @ tokens)

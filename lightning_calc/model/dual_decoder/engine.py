@@ -1,8 +1,10 @@
 """Runs a network's layers in ONNX Runtime, where a whole step is one call."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
+from weakref import WeakSet
 
 import numpy as np
 import torch
@@ -30,6 +32,17 @@ class Engine:
     def __init__(self, architecture: Architecture, int8: bool) -> None:
         self.architecture, self.int8, self.threads = architecture, int8, torch.get_num_threads()
         self.sessions: dict[object, Session] = {}
+        _engines.add(self)
+
+    @contextmanager
+    def taking_threads(self) -> Iterator[None]:
+        """Leaves torch one thread, as its others spin after each operation and so keep the cores busy."""
+        threads = self.threads = torch.get_num_threads()
+        torch.set_num_threads(1)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(threads)
 
     def encode(self, encoder: "Encoder", x: Tensor, rotation: Tensor | None, mask: Tensor) -> Tensor:
         """Takes a few questions at a time, since their attention scores are all held at once."""
@@ -62,20 +75,22 @@ class Engine:
 
     def _session(self, build: Callable[..., Session], rows: int, *parts: object) -> Session:
         threads = self.threads if rows * self.architecture.width**2 >= _LEAST_SHARED_WORK else 1
-        if (key := (build, threads, *parts)) not in self.sessions:
-            self.sessions[key] = build(LayerGraph(self.architecture, self.int8, threads), *parts)
-        return self.sessions[key]
+        if not (session := self.sessions.get(key := (build, threads, *parts))):
+            session = self.sessions[key] = build(LayerGraph(self.architecture, self.int8, threads), *parts)
+        return session
 
 
-@contextmanager
-def one_torch_thread() -> Iterator[None]:
-    """Torch's other threads spin for a while after each operation, which takes the cores from the engine."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        yield
-    finally:
-        torch.set_num_threads(threads)
+_engines: WeakSet[Engine] = WeakSet()
+
+
+def _close_sessions() -> None:
+    """A forked process would hang as it freed a session, waiting for threads that it does not have."""
+    for engine in _engines:
+        engine.sessions.clear()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_close_sessions)
 
 
 class EngineSteps:
@@ -90,7 +105,8 @@ class EngineSteps:
         self.past = np.empty((shape.decoder_layers, 2, rows, shape.heads, capacity, head_size), np.float32)
         self.ancestors = np.tile(np.arange(beam, dtype=np.int32)[:, None], (rows // beam, capacity))
         self.time, self.position = np.zeros(1, np.int32), np.zeros(1, np.int64)
-        self._bind(time=self.time, beam=np.int32([beam]), by_question=np.int64([-1, beam, shape.width]))
+        self._bind(time=self.time, beam=np.array([beam], np.int32))
+        self._bind(by_question=np.array([-1, beam, shape.width], np.int64))
         offsets, rotations = network.position_codes(torch.arange(capacity))
         if offsets is not None:
             self._bind(offsets=_floats(offsets))

@@ -64,9 +64,8 @@ class LayerGraph(Graph):
             past = [self.input(f"past_{name}{index}") for name in ("keys", "values")]
             context = [self.input(f"{name}{index}") for name in ("keys", "values", "bias")]
             x = self._around(first, x, partial(self._incremental, layer.attention, past + search, pasts))
-            x = self._around(
-                second, x, partial(self._cross_attention, layer.cross_attention, context, by_question)
-            )
+            cross_attention = partial(self._cross_attention, layer.cross_attention, context, by_question)
+            x = self._around(second, x, cross_attention)
             x = self._around(third, x, partial(self._feedforward, layer.feedforward))
         x = self._norm(decoder.norm, x)
         return self.session(x, self.add("MatMul", x, self.constant(network.output_weight.T)), *pasts)
@@ -81,9 +80,8 @@ class LayerGraph(Graph):
         if not isinstance(norm, nn.LayerNorm):
             return terms[0]
         operator = "LayerNormalization" if len(terms) == 1 else "com.microsoft.SkipLayerNormalization"
-        return self.add(
-            operator, *terms, self.constant(norm.weight), self.constant(norm.bias), epsilon=norm.eps
-        )
+        weight, bias = self.constant(norm.weight), self.constant(norm.bias)
+        return self.add(operator, *terms, weight, bias, epsilon=norm.eps)
 
     def _feedforward(self, layer: FeedForward, x: str) -> str:
         return self._linear(self.add("Relu", self._linear(x, layer.up.weight)), layer.out.weight)
@@ -103,12 +101,9 @@ class LayerGraph(Graph):
 
     def _cross_attention(self, layer: CrossAttention, context: list[str], by_question: str, x: str) -> str:
         """A question's consecutive rows become its queries."""
-        attended = self._attend(
-            self.add("Reshape", self._linear(x, layer.query.weight), by_question), *context
-        )
-        return self._linear(
-            self.add("Reshape", attended, self.constant([-1, 1, self.width])), layer.out.weight
-        )
+        queries = self.add("Reshape", self._linear(x, layer.query.weight), by_question)
+        attended = self.add("Reshape", self._attend(queries, *context), self.constant([-1, 1, self.width]))
+        return self._linear(attended, layer.out.weight)
 
     def _projected(self, layer: SelfAttention, x: str) -> list[str]:
         """Queries, keys and values."""
@@ -142,6 +137,5 @@ class LayerGraph(Graph):
         sizes = self.add("Add", largest, self.constant(np.array(1e-30, np.float32)))
         rounded = self.add("QuantizeLinear", self.add("Div", x, sizes), unit, zero)
         operands = self.constant(integers.T), unit, self.constant(scales[:, 0])
-        return self.add(
-            "Mul", self.add("com.microsoft.MatMulIntegerToFloat", rounded, *operands, zero), sizes
-        )
+        product = self.add("com.microsoft.MatMulIntegerToFloat", rounded, *operands, zero)
+        return self.add("Mul", product, sizes)

@@ -18,7 +18,7 @@ from lightning_calc.model.cpu import can_multiply_int8
 from lightning_calc.model.dual_decoder.attention import Context
 from lightning_calc.model.dual_decoder.cache import KeyValueCache
 from lightning_calc.model.dual_decoder.copying import CopyHead
-from lightning_calc.model.dual_decoder.engine import Engine, one_torch_thread
+from lightning_calc.model.dual_decoder.engine import Engine
 from lightning_calc.model.dual_decoder.glove import start_from_glove
 from lightning_calc.model.dual_decoder.inspection import attention_views
 from lightning_calc.model.dual_decoder.kernels import keep_freed_memory
@@ -45,6 +45,7 @@ class Memory:
     sentences: Tensor | None = None  # [B, S]: the index of each token's sentence, for a network that needs it
 
     def __post_init__(self) -> None:
+        self.starts: dict[Direction, Tensor] = {}  # each copy head's, once it has been used
         if self.values is not None:  # [B, 1, S], true at padding and at tokens that stand for no number
             self.unpointable = ~(self.mask[:, 0] & (self.values.detach().amax(-1) > 0)[:, None])
 
@@ -182,7 +183,7 @@ class Transformer(Backbone):
         return KeyValueCache(self, direction, memory, questions * width, capacity)
 
     def searching(self) -> AbstractContextManager[None]:
-        return one_torch_thread() if self.engine else nullcontext()
+        return self.engine.taking_threads() if self.engine else nullcontext()
 
     @property
     def device(self) -> torch.device:
@@ -248,7 +249,10 @@ class Transformer(Backbone):
             places = self._slots(ids).view(len(memory.states), -1, memory.values.size(-1)) @ memory.values.mT
             x = (places @ memory.states).view(*ids.shape, -1)
         if self.architecture.copy_head and (copier := self.decoder(direction).copier):
-            copied = copier(memory.tokens, memory.mask, torch.as_tensor(times, device=ids.device).view(-1))
+            if torch.is_grad_enabled() or direction not in memory.starts:
+                memory.starts[direction] = copier.starts(memory.tokens, memory.mask)
+            times = torch.as_tensor(times, device=ids.device).view(-1)
+            copied = copier(memory.tokens, memory.mask, times, memory.starts[direction])
             copied = copied.repeat_interleave(len(ids) // len(copied), dim=0).view(*ids.shape, -1)
             x = copied if x is None else x + copied
         return x
