@@ -10,4 +10,4 @@ parameters:
   model.optimization.lr: {distribution: log_uniform_values, min: 0.004, max: 0.05}
   model.optimization.weight_decay: {values: [0.0, 0.05, 0.1]}
   model.architecture.width: {values: [48, 64, 96]}
-  trainer.max_steps: {value: 375} # at full length every run reaches about 100%
+  trainer.max_steps: {value: 300} # at full length every run reaches about 100%

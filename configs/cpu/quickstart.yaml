@@ -30,8 +30,8 @@ model:
   decoding:
     max_tokens: 150
 trainer:
-  max_steps: 750
-  val_check_interval: 375
+  max_steps: 600
+  val_check_interval: 300
   check_val_every_n_epoch: null
   gradient_clip_val: 1.0
   log_every_n_steps: 25

@@ -1,4 +1,4 @@
-# The quickstart network, trained for twice as long at half the rate. A row of `make article`.
+# The quickstart network, trained for longer at half the rate. A row of `make article`.
 extends: quickstart
 name: table-ours
 model:

@@ -138,7 +138,7 @@ def test_the_sweep_sets_real_options_and_watches_a_logged_key(tiny_run, capsys):
     values = {k: v.get("values", [v.get("value", v.get("min"))])[0] for k, v in sweep["parameters"].items()}
     with pytest.raises(SystemExit) as stop:
         run(*sweep["command"][4:-1], *(f"--{key}={value}" for key, value in values.items()), "--print_config")
-    assert stop.value.code == 0 and "max_steps: 375" in capsys.readouterr().out
+    assert stop.value.code == 0 and "max_steps: 300" in capsys.readouterr().out
     assert sweep["metric"]["name"] in json.loads((tiny_run / "results.json").read_text())
 
 
