@@ -1,4 +1,4 @@
-"""Writes language models that are small enough to train in a test."""
+"""Writes language models and encoders that are small enough to train in a test."""
 
 import torch
 
@@ -41,3 +41,15 @@ def save_language_model(family, folder, layers=1):
         config = transformers.LlamaConfig(hidden_size=32, intermediate_size=32, **shape, **sizes)
     transformers.AutoModelForCausalLM.from_config(config).save_pretrained(folder)
     return folder
+
+
+def save_encoder(folder):
+    import transformers
+
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "add", "and", "take", "from", "."]
+    pieces += [prefix + digit for digit in "0123456789" for prefix in ("", "##")]
+    transformers.BertTokenizer({piece: i for i, piece in enumerate(pieces)}).save_pretrained(folder)
+    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
+    transformers.BertModel(
+        transformers.BertConfig(vocab_size=len(pieces), **sizes, max_position_embeddings=40)
+    ).save_pretrained(folder)

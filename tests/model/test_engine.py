@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 import torch
 from conftest import solution_format
+from tiny_models import save_encoder
 
 from lightning_calc import FORMATS, TASKS, TOOLS, Problem, Step
 from lightning_calc.decoding.settings import Decoding
@@ -80,6 +81,20 @@ def test_the_engine_agrees_with_torch(model, beam, direction):
     solving = storage.load("model", "auto")
     torch.testing.assert_close(probabilities(solving, beam, direction), expected, atol=1e-5, rtol=1e-3)
     assert len(solving.network.engine.sessions) == 3
+
+
+@pytest.mark.parametrize("shape", [PLAIN, ROTARY], ids=["plain", "rotary"])
+@pytest.mark.parametrize("pretrained", [None, "bert"])
+def test_it_agrees_on_word_problems_and_with_no_layers_above_a_pretrained_encoder(shape, pretrained):
+    if pretrained:
+        pytest.importorskip("transformers")
+        save_encoder(pretrained)
+    torch.manual_seed(0)
+    shape = replace(shape, pointer=True, pretrained=pretrained, encoder_layers=0 if pretrained else 1)
+    network = Transformer.create(PROBLEMS, NetworkSettings("word_problems", shape)).eval()
+    faster = Transformer.for_solving(network.describe(), network.state_dict(), exact=True)
+    expected, found = (probabilities(Reasoner(each, None, Decoding())) for each in (network, faster))
+    torch.testing.assert_close(found, expected, atol=1e-5, rtol=1e-3)
 
 
 def test_a_network_that_can_be_trained_has_no_engine():

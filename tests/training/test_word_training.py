@@ -9,6 +9,7 @@ import pytest
 import torch
 import yaml
 from conftest import QUIET, json_lines, metric_rows, ranking, run, same_weights, solution_format
+from tiny_models import save_encoder
 
 from data_gen.word_problems import WordProblems
 from lightning_calc import InputError, Solver
@@ -218,14 +219,8 @@ def test_the_papers_recipe_runs_at_full_size(config, capsys):
 
 
 def test_a_pretrained_encoder_is_tuned_and_exported_whole(config):
-    transformers = pytest.importorskip("transformers")
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "add", "and", "take", "from", "."]
-    pieces += [prefix + digit for digit in "0123456789" for prefix in ("", "##")]
-    transformers.BertTokenizer({piece: i for i, piece in enumerate(pieces)}).save_pretrained("bert")
-    sizes = {"hidden_size": 16, "num_hidden_layers": 1, "num_attention_heads": 2, "intermediate_size": 16}
-    transformers.BertModel(
-        transformers.BertConfig(vocab_size=len(pieces), **sizes, max_position_embeddings=40)
-    ).save_pretrained("bert")
+    pytest.importorskip("transformers")
+    save_encoder("bert")
     fit = ["fit", "--config", config, *QUIET, "--model.architecture.pretrained", "bert"]
     assert run(*fit, "--run_dir", "run", "--trainer.max_epochs", 24) == run("export", "run", "model") == 0
     shutil.rmtree("bert")
