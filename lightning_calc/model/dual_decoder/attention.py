@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+import torch
 from torch import Tensor, nn
 from torch.nn.functional import scaled_dot_product_attention
 
@@ -38,7 +39,7 @@ class SelfAttention(nn.Module):
         `past` [rows, 2 * heads, T, size] holds keys and then values. This fills in its last place.
         """
         heads, size = self.heads, self.value.in_features // self.heads
-        project, out = linear(self.query_key, self.value), linear(self.out)
+        project, out = linear(torch.cat([self.query_key.weight, self.value.weight])), linear(self.out.weight)
 
         def attention(x: Tensor, rotation: Tensor | None, past: Tensor) -> Tensor:
             projected = project(x).view(-1, 3 * heads, 1, size)
@@ -75,7 +76,7 @@ class CrossAttention(nn.Module):
 
     def bind(self, linear: Linear) -> Callable[[Tensor, Context], Tensor]:
         heads, size = self.heads, self.query.in_features // self.heads
-        query, out = linear(self.query), linear(self.out)
+        query, out = linear(self.query.weight), linear(self.out.weight)
 
         def attention(x: Tensor, context: Context) -> Tensor:
             keys, values, bias, record = context

@@ -5,11 +5,11 @@ from collections.abc import Callable
 
 import numpy as np
 import torch
-from torch import Tensor, nn
-from torch.nn.functional import scaled_dot_product_attention
+from torch import Tensor
+from torch.nn.functional import linear, scaled_dot_product_attention
 
-# Turns linear layers into one function, whose outputs are theirs side by side.
-Linear = Callable[..., Callable[[Tensor], Tensor]]
+# Turns a weight into the function that multiplies by it.
+Linear = Callable[[Tensor], Callable[[Tensor], Tensor]]
 
 _FEWEST_SCORES, _MOST_SCORES = 2**16, 2**22
 _FEWEST_WEIGHTS, _MOST_ROWS = 2**17, 256
@@ -37,16 +37,12 @@ def attention_bias(mask: Tensor, like: Tensor) -> Tensor:
     return like.new_zeros(mask.shape).masked_fill(~mask, -torch.inf)
 
 
-def plain_linear(layer: nn.Linear) -> Callable[[Tensor], Tensor]:
-    return layer.forward
+def plain_linear(weight: Tensor) -> Callable[[Tensor], Tensor]:
+    return lambda x: linear(x, weight)
 
 
 def decoding_linear(rows: int, dtype: torch.dtype) -> Linear:
-    def joined(first: nn.Linear, second: nn.Linear | None = None) -> Callable[[Tensor], Tensor]:
-        weight = torch.cat([first.weight, second.weight]) if second else first.weight
-        return multiplier(weight.to(dtype), rows)
-
-    return joined
+    return lambda weight: multiplier(weight.to(dtype), rows)
 
 
 def multiplier(weight: Tensor, rows: int) -> Callable[[Tensor], Tensor]:

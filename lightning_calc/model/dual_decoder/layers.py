@@ -41,7 +41,7 @@ class FeedForward(nn.Module):
         self.out = nn.Linear(architecture.feedforward, architecture.width, bias=False)
 
     def bind(self, linear: Linear) -> Layer:
-        up, out = linear(self.up), linear(self.out)
+        up, out = linear(self.up.weight), linear(self.out.weight)
         return lambda x: out(up(x).relu_())
 
 
