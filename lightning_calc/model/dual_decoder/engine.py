@@ -21,9 +21,8 @@ if TYPE_CHECKING:
     from lightning_calc.model.dual_decoder.network import Decoder, Encoder, Memory, Transformer
 
 _TOKENS_AT_ONCE = 1024
-_LEAST_SHARED_WORK = (
-    2**17
-)  # With fewer multiplications in a product, waking a thread costs more than it saves.
+# With fewer multiplications in a product, waking a thread costs more than it saves.
+_LEAST_SHARED_WORK = 2**17
 
 
 class Engine:
@@ -51,7 +50,7 @@ class Engine:
         bias, size = attention_bias(mask, x).expand(-1, -1, length, -1), max(1, _TOKENS_AT_ONCE // length)
         for part in (slice(start, start + size) for start in range(0, questions, size)):
             inputs = {"x": _floats(x[part]), "bias": _floats(bias[part])}
-            if rotation is not None and encoder.layers:  # On a pretrained encoder there may be none.
+            if rotation is not None:
                 inputs |= _angles(rotation.expand(questions, -1, -1, -1)[part])
                 inputs["positions"] = np.arange(len(inputs["sines"])).reshape(-1, length)
             states.append(session.run(None, inputs)[0])

@@ -1,7 +1,7 @@
 """The layers of layers.py as ONNX graphs, with their weights as constants."""
 
 from collections.abc import Callable
-from functools import cached_property, partial
+from functools import partial
 from typing import TYPE_CHECKING, cast
 
 import numpy as np
@@ -31,10 +31,10 @@ class LayerGraph(Graph):
         self.is_rotary = architecture.positions == "rotary"
 
     def encoder(self, encoder: "Encoder") -> Session:
-        x, bias = self.input("x"), self.input("bias")
+        x, bias, rotation = self.input("x"), self.input("bias"), self._rotation()
         for layer in cast(list[EncoderLayer], encoder.layers):
             first, second = cast(list[Residual], layer.residuals)
-            x = self._around(first, x, partial(self._self_attention, layer.attention, bias))
+            x = self._around(first, x, partial(self._self_attention, layer.attention, rotation, bias))
             x = self._around(second, x, partial(self._feedforward, layer.feedforward))
         return self.session(self._norm(encoder.norm, x))
 
@@ -52,7 +52,7 @@ class LayerGraph(Graph):
         A beam is reordered without copying these: `ancestors` [questions, beam, capacity] says which of
         a question's rows holds each place of a row's past.
         """
-        decoder, pasts = network.decoder(direction), cast(list[str], [])
+        decoder, rotation, pasts = network.decoder(direction), self._rotation(), cast(list[str], [])
         search = [self.input(name, "int32") for name in ("time", "beam", "ancestors")]
         table = self.constant(network.vectors(torch.arange(network.embedding.num_embeddings)))
         x = self.add("Add", self.add("Gather", table, self.input("ids", "int64")), self.input("shown"))
@@ -63,7 +63,8 @@ class LayerGraph(Graph):
             first, second, third = cast(list[Residual], layer.residuals)
             past = [self.input(f"past_{name}{index}") for name in ("keys", "values")]
             context = [self.input(f"{name}{index}") for name in ("keys", "values", "bias")]
-            x = self._around(first, x, partial(self._incremental, layer.attention, past + search, pasts))
+            attention = partial(self._incremental, layer.attention, rotation, past + search, pasts)
+            x = self._around(first, x, attention)
             cross_attention = partial(self._cross_attention, layer.cross_attention, context, by_question)
             x = self._around(second, x, cross_attention)
             x = self._around(third, x, partial(self._feedforward, layer.feedforward))
@@ -86,13 +87,15 @@ class LayerGraph(Graph):
     def _feedforward(self, layer: FeedForward, x: str) -> str:
         return self._linear(self.add("Relu", self._linear(x, layer.up.weight)), layer.out.weight)
 
-    def _self_attention(self, layer: SelfAttention, bias: str, x: str) -> str:
-        queries, keys, values = self._projected(layer, x)
+    def _self_attention(self, layer: SelfAttention, rotation: list[str], bias: str, x: str) -> str:
+        queries, keys, values = self._projected(layer, rotation, x)
         return self._linear(self._attend(queries, keys, values, bias), layer.out.weight)
 
-    def _incremental(self, layer: SelfAttention, state: list[str], pasts: list[str], x: str) -> str:
+    def _incremental(
+        self, layer: SelfAttention, rotation: list[str], state: list[str], pasts: list[str], x: str
+    ) -> str:
         operator = "com.microsoft.DecoderMaskedMultiHeadAttention"
-        inputs = [*self._projected(layer, x), "", "", *state]
+        inputs = [*self._projected(layer, rotation, x), "", "", *state]
         attended, *past = self.add_many(
             3, operator, *inputs, num_heads=self.heads, past_present_share_buffer=1
         )
@@ -105,16 +108,18 @@ class LayerGraph(Graph):
         attended = self.add("Reshape", self._attend(queries, *context), self.constant([-1, 1, self.width]))
         return self._linear(attended, layer.out.weight)
 
-    def _projected(self, layer: SelfAttention, x: str) -> list[str]:
+    def _projected(self, layer: SelfAttention, rotation: list[str], x: str) -> list[str]:
         """Queries, keys and values."""
         parts = [self._linear(x, weight) for weight in (*layer.query_key.weight.chunk(2), layer.value.weight)]
-        if self.is_rotary:
+        if rotation:
             rotary = "com.microsoft.RotaryEmbedding"
-            parts[:2] = [self.add(rotary, part, *self._rotation, interleaved=1) for part in parts[:2]]
+            parts[:2] = [self.add(rotary, part, *rotation, interleaved=1) for part in parts[:2]]
         return parts
 
-    @cached_property
     def _rotation(self) -> list[str]:
+        """Declares the inputs of rotary positions, if the network has them."""
+        if not self.is_rotary:
+            return []
         return [self.input("positions", "int64"), self.input("cosines"), self.input("sines")]
 
     def _split_heads(self, x: str) -> str:
