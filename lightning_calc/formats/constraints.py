@@ -9,6 +9,7 @@ import numpy as np
 
 from lightning_calc.symbolic.answers import decimal_or_fraction
 from lightning_calc.text.numbers import extract_numbers
+from lightning_calc.text.numbers.latex import without_latex
 from lightning_calc.text.numbers.words import named_numbers
 from lightning_calc.text.targets import decode_results
 from lightning_calc.text.tokenizer import CALL, NEWLINE, SPECIALS, Tokenizer
@@ -36,11 +37,11 @@ _TAIL = re.compile(rf"(?:{_BEING_WRITTEN.pattern}|#)$")
 @lru_cache(maxsize=1024)
 def allowed_numerals(question: str) -> frozenset[str]:
     """The known constants, and the numerals that can spell one of the question's numbers."""
-    texts, rest = list(map(str, named_numbers(question))), question
+    texts, rest = list(map(str, named_numbers(question))), without_latex(question)
     for number in extract_numbers(question):
-        value, span = abs(number.value), question[number.start : number.end]
+        value, span = abs(number.value), without_latex(question[number.start : number.end])
         rest = rest.replace(span, " ", 1) if "," in span else rest  # 386 is not a number of 4,386
-        texts += [span.replace(",", ""), spell(value, span)]
+        texts += [re.sub("[,_]", "", span), spell(value, span)]
         if "." not in span:  # two and a half may be 5/2 or 2+1/2
             texts.append(f"{value} {int(value)} {value.numerator % value.denominator}")
     return KNOWN_CONSTANTS | frozenset(_NUMERAL.findall(" ".join([rest, *texts])))
@@ -50,7 +51,7 @@ def spell(value: Fraction, span: str) -> str:
     """A number of the question, whose text there is `span`, as an operand that reads like that text."""
     if re.search(r"(%|per ?cent)$", span, re.IGNORECASE):
         return f"{spell(value * 100, '')}%"
-    text = str(value) if "/" in span else decimal_or_fraction(value)
+    text = str(value) if "/" in without_latex(span) else decimal_or_fraction(value)
     return f"({text})" if value < 0 or "/" in text else text
 
 

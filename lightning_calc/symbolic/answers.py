@@ -11,12 +11,16 @@ from functools import lru_cache
 
 from lightning_calc.symbolic.calculator import MAX_DIGITS
 from lightning_calc.symbolic.gold import NAME, Expected, readings, without_markup
+from lightning_calc.text.numbers.context import MEASURE
 
 _DIGITS = rf"[0-9]{{1,{MAX_DIGITS}}}"
 _DIVISOR = rf"(?=0*[1-9]){_DIGITS}"
 _VALUE = re.compile(rf"-?{_DIGITS}(/{_DIVISOR}|\.{_DIGITS}(e[-+]?[0-9]{{1,3}})?)?")
 _MAX_GOLD_LENGTH = 4 * MAX_DIGITS
-_NEXT_VALUE = re.compile(rf"[;；]|(?:,|,?\sand\s)\s*(?={NAME})|,\s")
+_NEXT_VALUE = re.compile(rf"[;；，]|,\s+(?:and\s)?|(?:,|\sand\s)\s*(?={NAME})")
+# These part values only in a text that is not one value, as 1,200 and "6 and a half" are.
+_WEAK_SEPARATORS = (re.compile(r"\s(?:and|&)\s"), re.compile(r",(?!0\d)"))
+_UNIT = re.compile(rf"(?<![a-z])(?:{MEASURE}|cents?\b|pence\b|mins?\b|h(?:rs?)?\b|m\b|g\b)", re.IGNORECASE)
 
 
 def parse_value(text: str) -> Fraction | None:
@@ -73,8 +77,16 @@ def assign(expected: list[Expected], values: list[Fraction]) -> set[int] | None:
 def _spelled(text: str) -> list[list[Expected]]:
     """One list of values, or two if there are percentages: as shares, and as points."""
     parts = (part.strip(" {}\t") for part in _NEXT_VALUE.split(text))
-    values = [readings(part) for part in parts if part]
+    values = [value for part in parts if part for value in _values(part, _WEAK_SEPARATORS)]
     if not values or not all(values):
         return []
     shares, points = [value[0] for value in values], [value[-1] for value in values]
     return [shares] if shares == points else [shares, points]
+
+
+def _values(text: str, separators: tuple[re.Pattern[str], ...]) -> list[list[Expected]]:
+    """The readings of each value. "3 hours and 20 minutes" is one amount, and is not read."""
+    units = {unit.lower().removesuffix("s") for unit in _UNIT.findall(text)}
+    if (whole := readings(text)) or not separators or len(units) > 1:
+        return [whole]
+    return [value for part in separators[0].split(text) for value in _values(part, separators[1:])]

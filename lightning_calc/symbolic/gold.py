@@ -8,28 +8,21 @@ from fractions import Fraction
 from lightning_calc.symbolic.equations import solve_system
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.text.numbers import extract_numbers
+from lightning_calc.text.numbers.latex import without_latex
 
 _FLOAT_ERROR = Fraction(1, 10**14)  # Data sets and irrational results are printed to a last, inexact digit.
+_IRRATIONAL = 10**10  # Printed to 15 digits, an irrational value has a larger denominator than this.
 
 _TEX_ARGUMENT = r"\s*(?:\{([^{}]*)\}|(\d))"
 # These are applied again and again, so that nested markup comes off from the inside.
 _MARKUP = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"(?<=\d)(?:\{,\}|,\\!|\\,)\s?(?=\d{3}(?!\d))", ","),
-        (r"\\(?:left|right|displaystyle)(?![a-z])|\\[!()\[\]]|`|^#+ ", ""),
-        (r"\\[ ,;:]|\\q?quad|~(?=\D)", " "),
-        (r"\\([$%{}])", r"\1"),
-        (r"\^\s*(?:\\circ|\{\\circ\})|\\degree", "°"),
-        (r"\\(?:times|cdot)(?![a-z])", "*"),
-        (r"\\pi(?![a-z])", "π"),
-        (r"\\approx", "≈"),
-        (r"\^\{([-+]?\d+)\}", r"^\1"),
-        (r"\\(?:boxed|fbox|text(?:bf|rm|it)?|math(?:bf|rm|it)|mbox)\s*\{([^{}]*)\}", r" \1"),
+        (r"`|^#+ ", ""),
+        ("[×·]", "*"),
         (r"\\sqrt" + _TEX_ARGUMENT, r"√(\1\2)"),
         (r"\\[dtc]?frac" + _TEX_ARGUMENT * 2, r"((\1\2)/(\3\4))"),
         (r"(?<![\w*)])(\*\*?|__)(?=\S)([^*]+)\1(?![\w(])", r"\2"),
-        (r"(?<![^\s=])\$\$?([^$]*[^$\s=-])\$\$?(?![^\s.,;])|^\$\$?([^$]+)\$\$?$", r"\1\2"),
     )
 ]
 NAME = r"[^\W\d][\w']{0,20}\s*[=≈]"
@@ -38,6 +31,7 @@ _LEAD = re.compile(
 )
 _CURRENCY = re.compile(r"(?:US|[ACR])?[$¢-¥₠-⃀￡￥]\s*|\b(?:Rs\.?|USD|EUR|GBP|INR)\s*(?=\d)")
 _CLOSED_FORM = re.compile(r"(?:[-+*/^()√π. 0-9]|sqrt|pi\b)+")
+_SHORT_DECIMAL = re.compile(r"\d\.[1-9]|\d\d\.5|0?\.[27]5")
 _SHORT_UNITS = frozenset(
     "m g s h l p c t L K F C N J W V A mm cm dm km mg kg ml cl dl mi ft in yd lb lbs oz hr hrs min mins sec "
     "secs ms mph kph kmh kmph gal qt pt kw kwh hz am pm st nd rd th day yr yrs ha cc sq".split()
@@ -53,13 +47,20 @@ _NO_UNIT = re.compile(
 class Expected:
     value: Fraction
     tolerance: Fraction  # none for an integer or a fraction; half of a decimal's last digit
+    short: bool = False  # A decimal such as 2.5 or 0.75 is far more often exact than rounded.
 
     def admits(self, value: Fraction) -> bool:
+        if self.short and value != self.value:
+            # Still, 8.3 is how people write 25/3, and an irrational value has no exact decimal.
+            is_simpler = value.denominator in (3, 6, 7, 9) and value.denominator < self.value.denominator
+            if not is_simpler and value.denominator < _IRRATIONAL:
+                return False
         return abs(value - self.value) <= self.tolerance
 
 
 def without_markup(text: str) -> str:
     """Takes LaTeX and Markdown off."""
+    text = without_latex(text)
     for _ in range(5):
         before = text
         for pattern, replacement in _MARKUP:
@@ -71,7 +72,7 @@ def without_markup(text: str) -> str:
 
 def readings(text: str) -> list[Expected]:
     """Nothing, or the value, or for a percentage its share and then its number of points."""
-    text = " ".join(text.replace("−", "-").replace("×", "*").split())
+    text = " ".join(text.replace("−", "-").split())
     text = _LEAD.sub("", text, count=1).removeprefix("+")
     text = re.sub(r"(?<!\.)\.$", "", _CURRENCY.sub("$", text))
     text = re.sub(r"^(\$?)- ?(\$?)", r"-\1\2", _plain_fractions(text))
@@ -94,11 +95,12 @@ def _number(text: str) -> list[Expected]:
     if text[: number.start].lower() not in ("", "$", "a ") or ":" in written or not _is_unit(unit):
         return []
     # The digits of a decimal say how exact it is, unless there is only one.
-    decimal = re.match(r"\D*?([\d, ]*)\.(\d+)(?![\d.])", written)
+    decimal = re.match(r"\D*?([\d,_ ]*)\.(\d+)(?![\d.])", written)
     digits = int(re.sub(r"\D", "", decimal[1] + decimal[2])) if decimal else 0
     error = max(Fraction(1, 2 * digits), _FLOAT_ERROR) if digits > 9 else Fraction(0)
     scales = (1, 100) if re.search("[%％]|per ?cent", written, re.I) else (1,)
-    return [Expected(number.value * scale, abs(number.value) * scale * error) for scale in scales]
+    short = bool(_SHORT_DECIMAL.fullmatch(written.lstrip("-$")))
+    return [Expected(number.value * scale, abs(number.value) * scale * error, short) for scale in scales]
 
 
 def _closed_form(text: str) -> list[Expected]:

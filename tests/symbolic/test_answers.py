@@ -7,7 +7,11 @@ from lightning_calc.symbolic.answers import is_correct, parse_gold
 from lightning_calc.symbolic.calculator import calculate
 
 
-@pytest.mark.parametrize("case", cases("answers") + cases("faults/answers"), ids=lambda case: case["gold"])
+@pytest.mark.parametrize(
+    "case",
+    cases("answers") + cases("faults/answers") + cases("reports/answers"),
+    ids=lambda case: case["gold"],
+)
 def test_reference_answers(case):
     assert is_correct("; ".join(case["predicted"]), case["gold"]) == case["correct"]
 
@@ -43,6 +47,16 @@ def test_the_answers_of_the_reference_files_match_their_work(name):
         ("0.0041", "0.004", False),
         ("0.01", "0.0", False),
         ("1/7", "0.14", True),
+        ("27/11", "2.5", False),
+        ("-27/11", "-2.5", False),
+        ("31/25", "1.2", False),
+        ("7/6", "1.2", False),
+        ("187/15", "12.5 cm", False),
+        ("38/51", "0.75", False),
+        ("25/3", "8.3", True),
+        ("5/13", "38.5%", True),
+        ("2.501", "2.50", True),
+        ("2.09167308680402", "2.1", True),
         ("1.4142135623731", "1.41421356237309505", True),
         ("1.73205080756888", "1.732", True),
         ("12.5663706143592", "4π", True),
@@ -125,6 +139,15 @@ def test_an_answer_matches_itself_in_any_order_and_any_gold_is_safe(values, nois
         ("5 Äpfel", "5"),
         ("5个", "5"),
         ("2 | 2x", "2"),
+        ("0.1\\overline{6}", "1/6"),
+        ("1,5", "1; 5"),
+        ("85,95,7", "85; 95; 7"),
+        ("1,200 and 3,400", "1200; 3400"),
+        ("1/2,-3/4 and 5", "1/2; -3/4; 5"),
+        ("5 cm and 7 cm", "5; 7"),
+        ("$8$ \\& $35$", "8; 35"),
+        ("$$\\rm 80 mm$$", "80"),
+        ("one hundred and six", "106"),
     ],
 )
 def test_spellings(gold, value):
@@ -154,9 +177,11 @@ def test_spellings(gold, value):
         "3:4",
         "3:30 pm",
         "1/2/2020",
-        "1,5",
+        "1,05",
+        "3 hours and 20 minutes",
+        "5 dollars and 20 cents",
+        "between 3 and 4",
         "0.333...",
-        "0.\\overline{3}",
         "0.(3)",
         "5 or more",
         "3 less than x",

@@ -12,7 +12,11 @@ def numbers(text):
     return [str(number.value) for number in extract_numbers(text)]
 
 
-@pytest.mark.parametrize("case", cases("numbers") + cases("faults/numbers"), ids=lambda case: case["text"])
+@pytest.mark.parametrize(
+    "case",
+    cases("numbers") + cases("faults/numbers") + cases("reports/numbers"),
+    ids=lambda case: case["text"],
+)
 def test_reference_numbers(case):
     assert numbers(case["text"]) == case["numbers"]
 
@@ -131,3 +135,51 @@ def test_numbers_lie_in_order_in_any_text(text):
     found = extract_numbers(text)
     spans = [edge for number in found for edge in (number.start, number.end)]
     assert spans == sorted(spans) and all(n.start < n.end <= len(text) for n in found)
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        (r"$\dfrac 1{54}+\tfrac{ 3 }{ 4 }-\frac125$", "1/54 3/4 1/2 5"),
+        (r"\(-\frac{4}{3}\) and $\frac{-1}{2}$, $\frac{x+1}{2}$", "-4/3 -1/2 1 2"),
+        (r"$3$$\frac14$ cups, $12\frac{1}{2}\%$", "13/4 1/8"),
+        (r"$20$\% of $$80\textbackslash\%$$ of $\textbackslash$ 1,240$", "1/5 4/5 1240"),
+        (r"$12\,500$ or $1{,}200$ or $2{,}5$ or 4_200", "12500 1200 5/2 4200"),
+        (r"$$7\times {{10}^{9}}$$, $2^{5}-1$", "7000000000 2 5 1"),
+        (r"$144\text{cm}^{2}$, 9 m\textsuperscript{2}, $50^{\circ}$\hspace{0pt}", "144 9 50"),
+        (r"$0.\overline{3}$ and $0.2\dot{5}$", "1/3 23/90"),
+        ("$3$ dozen at $14$:$00$, $1$,$200$", "36 14 1 200"),
+        ("A $5m$ rope", "5"),
+        ("It made $5m and then $6m.", "5000000 6000000"),
+        ("5,15,45,135,405", "5 15 45 135 405"),
+        ("60,100,5 and 1.5,120,130", "60 100 5 3/2 120 130"),
+        ("The mean of 120,150,180 is", "120 150 180"),
+        ("132,140,145 and 128", "132 140 145 128"),
+        ("Find the gcd of 120,180.", "120 180"),
+        ("{100,200,300}", "100 200 300"),
+        ("an average of 1,250,500 visitors", "1250500"),
+        ("It is above the average of 45,500.", "45500"),
+        ("the sum of 12,345,679 and 9", "12345679 9"),
+        ("the mean of 1,234,567 and 2,345,678", "1234567 2345678"),
+        ("The total of 1,234,567 votes", "1234567"),
+        ("The population is 12,45,678.", "1245678"),
+        ("1,200,1,500", "1200 1500"),
+    ],
+)
+def test_latex_and_lists_without_spaces(text, values):
+    assert numbers(text) == values.split()
+
+
+def test_a_number_in_latex_has_its_place_in_the_question_as_written():
+    text = r"\textbf{Take} $2\frac{1}{2}$ of $35\%$ of $\$1,\!250$."
+    assert [text[n.start : n.end] for n in extract_numbers(text)] == [r"2\frac{1}{2}", r"35\%", r"1,\!250"]
+
+
+LATEX = [*"120.,{}$^~- ", r"\frac", r"\text{", r"\%", r"\overline", r"\,", r"\hspace{1pt}", "\\"]
+
+
+@given(st.lists(st.sampled_from(LATEX)).map("".join))
+def test_the_places_of_numbers_in_any_latex_are_in_order(text):
+    places = [place for number in extract_numbers(text) for place in (number.start, number.end)]
+    assert places == sorted(places)
+    assert all(0 <= place <= len(text) for place in places)

@@ -21,8 +21,8 @@ _FRACTION = (
     rf"(?<!\d/){_DIGITS}[/⁄](?=0*[1-9]){_DIGITS}(?!\d|[./]\d|,\d{{3}}(?![\d/]))"
     rf"|{VULGAR}|[{SUPERSCRIPTS}]{{1,9}}[/⁄][₁-₉][₀-₉]{{0,8}}"
 )
-_GROUPED = (
-    r"[1-9]\d{0,2}(?:(?:,|\{,\}|['’])\d{3}){1,300}(?!\d)"
+GROUPED = (
+    r"[1-9]\d{0,2}(?:[,_'’]\d{3}){1,300}(?!\d)"
     r"|[1-9]\d?(?:,\d\d){1,9},\d{3}(?!,?\d)"  # India groups by hundreds above the first thousand.
 )
 _SPACED = r"(?<!\d )[1-9]\d{0,2}(?: \d{3}){1,9}(?! ?\d|[/⁄]\d)"
@@ -49,7 +49,7 @@ def decimal(text: Context, start: int) -> Reading | None:
     if found := text.at(start, _DOTTED):
         return Reading(Fraction(found[0].replace(".", "")), found.end())
     found = _spaced(text, start) or text.at(
-        start, rf"(?:{_GROUPED}|{_DIGITS})(?:{_PLACES})?|(?<![^\W_])(?<!\.){_PLACES}"
+        start, rf"(?:{GROUPED}|{_DIGITS})(?:{_PLACES})?|(?<![^\W_])(?<!\.){_PLACES}"
     )
     if not found:
         return None

@@ -6,12 +6,14 @@ from fractions import Fraction
 
 from lightning_calc.text.numbers import digits, words
 from lightning_calc.text.numbers.context import CURRENCY, MEASURE, Context, Reading
+from lightning_calc.text.numbers.latex import respell
+from lightning_calc.text.numbers.lists import part_lists
 
 # 2,5 but not 2,500 or 1,2,3 or C(5,2). The extractor reads it as two numbers.
 COMMA_DECIMAL = re.compile(r"(?<![\d,.#])(?<![CP]\()(?![1-9]\d{0,2},\d{3}(?!\d))(\d+),(\d+)(?![,.]?\d)")
 
 _MINUS = (
-    rf"(?<![\w)%.{digits.SUPERSCRIPTS}¼-¾-])[-−–]{CURRENCY}?(?=\.?\d|{digits.VULGAR})|\bnegative "
+    rf"(?<![\w)}}%.{digits.SUPERSCRIPTS}¼-¾-])[-−–]{CURRENCY}?(?=\.?\d|{digits.VULGAR})|\bnegative "
     r"|(?:^|(?<=\b(?:is|to|of|at) )|(?<=\bwas )|(?<=\bfrom ))minus "
 )
 _START = (
@@ -34,7 +36,8 @@ class Number:
 
 
 def extract_numbers(question: str) -> list[Number]:
-    text, numbers, place = Context(question), [], 0
+    plain, spans = respell(question)
+    text, numbers, place = part_lists(Context(plain)), [], 0
     while found := text.find(place, _START):
         start, place = found.start("first"), found.end()
         if found["skipped"]:
@@ -49,7 +52,8 @@ def extract_numbers(question: str) -> list[Number]:
             value, place = reading
             if percent := text.at(place, _PERCENT):
                 value, place = value / 100, percent.end()
-            numbers.append(Number(-value if found["minus"] else value, found.start(), place))
+            value = -value if found["minus"] else value
+            numbers.append(Number(value, spans[found.start()][0], spans[place - 1][1]))
     return numbers
 
 
