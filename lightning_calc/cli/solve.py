@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from lightning_calc.arguments import positive, share
 from lightning_calc.decoding.settings import MAX_BEAM, PRECISIONS
 from lightning_calc.errors import InputError
+from lightning_calc.text.items import without_item_number
 
 if TYPE_CHECKING:
     from lightning_calc.inference.solver import Solver
@@ -127,10 +128,11 @@ def _explain(args: Namespace) -> None:
     from lightning_calc.inference.solver import Solver
 
     solver = Solver.load(args.model, args.precision)
-    name, reason = solver.choose(args.question, not args.no_scope)
+    question = without_item_number(args.question)
+    name, reason = solver.choose(question, not args.no_scope)
     reasoner = solver.reasoner(name)
-    if reason and not reasoner.fault(args.question):
+    if reason and not reasoner.fault(question):
         raise InputError(f"{reason}; --no-scope draws it anyway")
-    attention = attention_map(reasoner, args.question, args.direction)
+    attention = attention_map(reasoner, question, args.direction)
     drawing.save(attention, args.output)
     print(f"{render(attention.solution)}\nWrote {args.output}")

@@ -15,6 +15,7 @@ from lightning_calc.errors import InputError
 from lightning_calc.formats import SolutionFormat
 from lightning_calc.inference import storage
 from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.text.items import without_item_number
 from lightning_calc.text.problem import NO_ANSWER, question_fault
 from lightning_calc.text.targets import Direction
 
@@ -115,15 +116,17 @@ class Solver:
 
         size = max(1, _ROWS // configured(next(iter(self._models))).decoding.beam)
         waiting = iter([questions] if isinstance(questions, str) else questions)
-        while batch := list(islice(waiting, size)):
+        while written := list(islice(waiting, size)):
+            batch = [without_item_number(q) if isinstance(q, str) else q for q in written]
             choices = [self.choose(question, scope) for question in batch]
             accepted: dict[str, list[str]] = {}
             for question, (name, reason) in zip(batch, choices, strict=True):
                 if not reason:
                     accepted.setdefault(name, []).append(question)
             found = {name: _answers(configured(name), own, top) for name, own in accepted.items()}
-            for question, (name, reason) in zip(batch, choices, strict=True):
-                yield replace(Solution(question, reason=reason) if reason else next(found[name]), model=name)
+            for question, (name, reason) in zip(written, choices, strict=True):
+                result = Solution(question, reason=reason) if reason else next(found[name])
+                yield replace(result, question=question, model=name)
 
     def choose(self, question: str, scope: bool = True) -> tuple[str, str | None]:
         """The model that takes the question, or else the last that was tried and its reason not to."""

@@ -7,6 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from lightning_calc.text.items import item_fault
+
 MASK = "_"
 NO_ANSWER = "none"  # the gold answer, and the whole solution, of a question that has no answer
 MAX_QUESTION_LENGTH = 1000
@@ -78,7 +80,7 @@ def question_fault(question: object) -> str | None:
         return "the question is empty"
     if any(unicodedata.category(character) == "Cs" for character in question):
         return "the question is not valid Unicode"
-    return None
+    return item_fault(question)
 
 
 def normalize(question: str) -> str:

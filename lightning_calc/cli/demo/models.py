@@ -12,6 +12,7 @@ from lightning_calc.inference import drawing, storage
 from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.inference.solver import AUTO, Solution, Solver, verdict
+from lightning_calc.text.items import without_item_number
 
 _LARGE = "general"  # the bundled model that is slow to load
 _LEAST_BEAM = 4  # of the search for other candidates
@@ -63,7 +64,7 @@ class Models:
         return solutions
 
     def attempt(self, question: str, model: str) -> Attempt:
-        attempt = self._worker.submit(self._attempt, question, model).result()
+        attempt = self._worker.submit(self._attempt, without_item_number(question), model).result()
         self._answered.add(attempt.solution.model)
         return attempt
 
