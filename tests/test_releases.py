@@ -24,7 +24,6 @@ RELEASED_NAMES = {
     ".inference.reasoner": "Decoding",
     ".inference.solver": "Solution Solver",
     ".model.architecture": "Architecture",
-    ".text.own_problems": "Columns",
     ".text.problem": "Problem Step",
     ".training.checkpoints": "LastAndBest",
     ".training.datamodule": "ProblemData",

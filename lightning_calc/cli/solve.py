@@ -92,7 +92,7 @@ def _solve(args: Namespace) -> None:
 
 
 def _read(name: str, column: str) -> list[Row]:
-    from lightning_calc.data.readers import read_questions
+    from lightning_calc.data.entries import read_questions
     from lightning_calc.reading import read_bytes, read_stream
 
     if name == "-":

@@ -5,15 +5,37 @@ import io
 import os
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lightning_calc.data.json_tables import json_rows
-from lightning_calc.data.rows import Row, column_key, records_as_rows
 from lightning_calc.errors import InputError
-from lightning_calc.reading import check_size, decode, numbered_lines, read_bytes
+from lightning_calc.reading import check_size, decode, numbered_lines, parse_json, read_bytes
+from lightning_calc.text.problem import normalize
 
-__all__ = ["SUFFIXES", "Row", "data_set_rows", "is_hub_id", "parse_table", "read_table", "records_as_rows"]
+
+@dataclass(frozen=True)
+class Row:
+    place: str
+    cells: Mapping[str, Any]  # by `column_key`
+    fault: str | None = None  # why it could not be read
+    delimiter: str = ""
+
+
+def column_key(name: object) -> str:
+    return normalize(str(name)).casefold()
+
+
+def as_row(place: str, record: object, **more: str) -> Row:
+    if not isinstance(record, dict):
+        return Row(place, {}, "expected an object with named fields")
+    cells = {column_key(key): value for key, value in record.items()}
+    return Row(place, more | cells, "two fields have the same name" if len(cells) < len(record) else None)
+
+
+def records_as_rows(records: list[Any], name: str, **more: str) -> list[Row]:
+    return [as_row(f"{name}, row {number}", record, **more) for number, record in enumerate(records, 1)]
+
 
 SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet")
 
@@ -171,3 +193,69 @@ def data_set_rows(data: Any, name: str) -> list[Row]:
         for key, own in data.items()
         for row in records_as_rows(own.to_list(), f"{name}, {key}", split=key)
     ]
+
+
+def json_rows(text: str, name: str, column: str) -> list[Row]:
+    """`column` is one that the rows have. A bare string stands for a row with that column alone."""
+    lines = numbered_lines(text)
+    try:
+        whole = parse_json(text, name)
+    except InputError:
+        if lines[0][1].startswith("[") or lines[0][1] == "{":
+            raise
+        return [_line(line, f"{name}, line {number}", column) for number, line in lines]
+    if not isinstance(whole, dict):
+        items = whole if isinstance(whole, list) else [whole]
+        return records_as_rows([_record(item, column) for item in items], name)
+    lists = _lists_of_rows(whole, column)
+    if len(lists) > 1:
+        return [
+            row for key, own in lists.items() for row in records_as_rows(own, f"{name}, {key}", split=key)
+        ]
+    records = next(iter(lists.values())) if lists else _records(whole, name, column)
+    return (
+        [as_row(f"{name}, line {lines[0][0]}", whole)] if records is None else records_as_rows(records, name)
+    )
+
+
+def _line(line: str, place: str, column: str) -> Row:
+    try:
+        return as_row(place, _record(parse_json(line, place), column))
+    except InputError as error:
+        return Row(place, {}, str(error).removeprefix(f"{place}: "))
+
+
+def _record(item: object, column: str) -> object:
+    return {column: item} if isinstance(item, str) else item
+
+
+def _has(record: object, column: str) -> bool:
+    return isinstance(record, dict) and column_key(column) in map(column_key, record)
+
+
+def _lists_of_rows(whole: dict[str, Any], column: str) -> dict[str, list[Any]]:
+    """As in {"version": 1, "data": [...]}. A single row may hold lists of other objects, such as tags."""
+    lists = {key: v for key, v in whole.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
+    fitting = {key: own for key, own in lists.items() if any(_has(item, column) for item in own)}
+    return fitting if fitting or _has(whole, column) else lists
+
+
+def _records(whole: dict[str, Any], name: str, column: str) -> list[Any] | None:
+    """The rows of an object in one of pandas' orientations, or None if the object is itself a row."""
+    values = list(whole.values())
+    if isinstance(names := whole.get("columns"), list) and isinstance(rows := whole.get("data"), list):
+        if any(not isinstance(row, list) or len(row) != len(names) for row in rows):
+            raise InputError(f"{name}: its rows and its columns differ in length")
+        return [dict(zip(map(str, names), row, strict=True)) for row in rows]
+    if values and all(isinstance(value, dict) for value in values):
+        if not _has(whole, column):  # The keys are the rows' ids.
+            return values
+        index = dict.fromkeys(key for cells in values for key in cells)
+        return [{heading: cells.get(key) for heading, cells in whole.items()} for key in index]
+    if values and all(isinstance(value, list) for value in values):
+        if len(set(map(len, values))) > 1:
+            raise InputError(f"{name}: its columns differ in length")
+        if len(values) == 1 and _has(whole, f"{column}s"):
+            return [_record(item, column) for item in values[0]]
+        return [dict(zip(whole, cells, strict=True)) for cells in zip(*values, strict=True)]
+    return None

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from lightning_calc.data.rows import column_key
+from lightning_calc.data.tables import column_key
 from lightning_calc.errors import InputError
 from lightning_calc.tracking.estimates import Difference, accuracy, adjusted, difference
 from lightning_calc.tracking.pooling import Pool, differing_settings, pooled

@@ -6,8 +6,7 @@ from pathlib import Path
 import datasets
 
 from lightning_calc.data import stored
-from lightning_calc.data.entries import NO_SOLUTION, Columns, Entry, read_entries
-from lightning_calc.data.readers import read_deepmind
+from lightning_calc.data.entries import NO_SOLUTION, Columns, Entry, read_deepmind, read_entries
 from lightning_calc.data.splitting import split
 from lightning_calc.data.tables import SUFFIXES, is_hub_id
 from lightning_calc.errors import InputError

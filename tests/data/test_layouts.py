@@ -9,8 +9,7 @@ from conftest import ROOT, shared
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lightning_calc.data.entries import Columns, read_entries
-from lightning_calc.data.readers import read_questions
+from lightning_calc.data.entries import Columns, read_entries, read_questions
 from lightning_calc.errors import InputError
 from lightning_calc.formats.equations.notation import as_equations
 from lightning_calc.symbolic.calculator import calculate

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 
 from data_gen.__main__ import main as data_gen
 from lightning_calc import reading
-from lightning_calc.data.entries import Columns, Entry, entries, read_entries
-from lightning_calc.data.readers import read_questions
+from lightning_calc.data.entries import Columns, Entry, entries, read_entries, read_questions
 from lightning_calc.data.splitting import split
 from lightning_calc.data.tables import parse_table
 from lightning_calc.errors import InputError

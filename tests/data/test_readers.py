@@ -1,7 +1,7 @@
 import pytest
 
 from lightning_calc import TASKS, Task
-from lightning_calc.data.readers import read_deepmind, read_questions
+from lightning_calc.data.entries import read_deepmind, read_questions
 from lightning_calc.errors import InputError
 from lightning_calc.text.problem import Problem
 

@@ -8,7 +8,7 @@ from conftest import json_lines, run, shared
 
 from data_gen.arithmetic import Arithmetic
 from lightning_calc import Solver
-from lightning_calc.data.readers import read_deepmind
+from lightning_calc.data.entries import read_deepmind
 from lightning_calc.model.dual_decoder.copying import CopyHead
 
 

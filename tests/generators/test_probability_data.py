@@ -16,7 +16,7 @@ from data_gen.probability import SETS, Probability
 from data_gen.probability_clauses import any_order
 from data_gen.probability_steps import STYLES
 from lightning_calc.data import stored
-from lightning_calc.data.readers import read_deepmind
+from lightning_calc.data.entries import read_deepmind
 from lightning_calc.errors import InputError
 from lightning_calc.symbolic.calculator import calculate
 from lightning_calc.text.problem import Problem

@@ -6,7 +6,7 @@ import pytest
 from conftest import ROOT, cases, json_lines, run, shared
 
 from lightning_calc import TASKS, Solver, Task
-from lightning_calc.data.readers import read_deepmind
+from lightning_calc.data.entries import read_deepmind
 
 ANSWERS = {
     "Let f(x) = x**2 + 1. Let a be f(3). What are the prime factors of a?": "2, 5",

@@ -11,7 +11,7 @@ import torch
 from conftest import ROOT, cases, json_lines, run, shared
 
 from lightning_calc import InputError, Solver
-from lightning_calc.data.readers import read_deepmind
+from lightning_calc.data.entries import read_deepmind
 from lightning_calc.decoding.calibration import calibrated
 
 SEQUENCE = (

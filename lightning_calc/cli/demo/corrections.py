@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from lightning_calc.data.entries import Columns, entries
-from lightning_calc.data.rows import as_row
+from lightning_calc.data.tables import as_row
 from lightning_calc.errors import InputError
 from lightning_calc.formats import FORMATS
 from lightning_calc.formats.base import MAX_STEPS_LENGTH, SolutionFormat

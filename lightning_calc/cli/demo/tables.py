@@ -12,7 +12,7 @@ from typing import Any
 
 from lightning_calc.cli.demo.limits import MAX_COLUMNS, MAX_ROWS
 from lightning_calc.cli.demo.models import Models
-from lightning_calc.data.readers import read_questions
+from lightning_calc.data.entries import read_questions
 from lightning_calc.data.tables import parse_table
 from lightning_calc.errors import InputError
 from lightning_calc.inference.solver import Solution
