@@ -11,7 +11,8 @@ from lightning_calc.data.tables import parse_table
 from lightning_calc.formats.equations.slots import answer_of
 from lightning_calc.symbolic.answers import is_correct
 from lightning_calc.symbolic.errors import CalculatorError
-from lightning_calc.symbolic.parser import Operation, check_size, names_in, parse
+from lightning_calc.symbolic.parser import check_size, parse
+from lightning_calc.symbolic.tree import Operation, names_in
 from lightning_calc.text.problem import Problem
 
 _VALIDATION_EVERY = 25  # GSM8K has no validation set, so one training problem in 25 is held out

@@ -9,7 +9,8 @@ from timing import Work
 from lightning_calc.symbolic import equations
 from lightning_calc.symbolic.calculator import calculate
 from lightning_calc.symbolic.errors import CalculatorError
-from lightning_calc.symbolic.parser import parse_system, unknowns_of
+from lightning_calc.symbolic.parser import parse_system
+from lightning_calc.symbolic.tree import unknowns_of
 
 
 def our_calculator(path: str) -> Work:

@@ -15,22 +15,35 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
 
 
 def _calc(args: Namespace) -> int:
-    from lightning_calc.symbolic.calls import call_all, has_calls
-    from lightning_calc.symbolic.equations import exact_text, solve_system
-
-    result: dict[str, object]
     try:
-        if has_calls(args.text):
-            result = {"value": (text := call_all(args.text))}
-        elif "=" in args.text:
-            result = {"solutions": (solutions := solve_system(args.text))}
-            text = "\n".join(", ".join(f"{name} = {value}" for name, value in s.items()) for s in solutions)
-        else:
-            result = {"value": (text := exact_text(args.text))}
+        result, text, rounded = _evaluate(args.text)
     except InputError as error:
         if not args.json:
             raise
         print(json.dumps({"error": str(error)}))
         return 1
-    print(json.dumps(result) if args.json else text)
+    print(json.dumps(result | ({"exact": False} if rounded else {})) if args.json else text)
     return 0
+
+
+def _evaluate(text: str) -> tuple[dict[str, object], str, bool]:
+    """The result for JSON, the same for people, and whether any of it is rounded."""
+    from lightning_calc.symbolic.calculator import expressions_in
+    from lightning_calc.symbolic.calls import call, has_calls
+    from lightning_calc.symbolic.equations import exact_text, solve_system
+    from lightning_calc.symbolic.rounding import approximately, is_rounded, rounded_results
+
+    if has_calls(text):
+        calls: list[tuple[str, str]] = []
+        for each in expressions_in(text):
+            calls.append((each, call(each, [result for _, result in calls])))
+        value, rounded = calls[-1][1], rounded_results(calls)[-1]
+        return {"value": value}, approximately(value) if rounded else value, rounded
+    if "=" not in text:
+        return {"value": (value := exact_text(text))}, value, False
+    solutions = solve_system(text)
+    lines = "\n".join(
+        ", ".join(f"{name} {'≈' if is_rounded(value) else '='} {value}" for name, value in solution.items())
+        for solution in solutions
+    )
+    return {"solutions": solutions}, lines, "≈" in lines

@@ -10,6 +10,7 @@ from lightning_calc.formats.claims import claimed_results
 from lightning_calc.formats.constraints import Constraint, NumberMask
 from lightning_calc.symbolic.answers import decimal_or_fraction, parse_gold
 from lightning_calc.symbolic.errors import CalculatorError
+from lightning_calc.symbolic.rounding import rounded_results
 from lightning_calc.tasks import Task
 from lightning_calc.text.problem import NO_ANSWER, Problem, Step
 from lightning_calc.text.targets import Direction
@@ -88,6 +89,11 @@ class SolutionFormat:
             for index, step in enumerate(steps)
         ]
         return lines, [step.result or None for step in steps]
+
+    def is_exact(self, steps: Sequence[Step], answer: str | None) -> bool:
+        """Whether the answer is free of rounding by the tool."""
+        calls = [(step.text, step.result) for step in steps if step.result]
+        return answer is None or not any(rounded_results(calls)[-1:])
 
     def _final_answer(self, steps: Sequence[Step]) -> str | None:
         """The answer ends the last line, whether the tool or the model wrote it."""

@@ -26,7 +26,7 @@ _SPELLINGS = [
         (r"\bequals\b", "="),
     )
 ]
-_ARITHMETIC = r"(?:[-+*/^()%!\d ]|\.(?=\d)|(?<=\d),(?=\d))*"
+_ARITHMETIC = r"(?:[-+*/^()%!√∛²³\d ]|\.(?=\d)|(?<=\d),(?=\d))*"
 _NUMBER = re.compile(r"-?[\d.,]*\d(?: \d+/\d+|/\d+)?%?")
 _OPERATION = re.compile(r"[\w)%] ?[-+*/^] ?[-(]*\.?\d|[\d)%] ?[+*/^] ?\w|[\d)%] - \w")
 _UNITS = re.compile(r"(?<=[\d%)])(?: ?[^\W\d]{2,}(?:[-/'’][^\W\d]+)*)+")

@@ -41,6 +41,7 @@ class Solution:
     reason: str | None = None
     top: list[dict[str, Any]] = field(default_factory=list)
     model: str | None = None
+    exact: bool = True
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -161,6 +162,7 @@ def solution(
         {
             "steps": format.lines(candidate.steps)[0],
             "answer": candidate.answer,
+            "exact": format.is_exact(candidate.steps, candidate.answer),
             "status": candidate.status,
             "score": round(candidate.score, 4),
             "direction": candidate.direction,
@@ -170,8 +172,10 @@ def solution(
     ]
     confidence = round(ranking.confidence, 4)
     found = Solution(ranking.question, steps, best.answer, best.status, confidence, calculated, top=listed)
+    found = replace(found, exact=format.is_exact(best.steps, best.answer))
     pool = [
         {"steps": format.lines(c.steps)[0], "answer": c.answer, "score": c.score, **asdict(c.support)}
+        | {"exact": format.is_exact(c.steps, c.answer)}
         for c in ranking.candidates
         if c.support
     ]

@@ -13,15 +13,14 @@ from lightning_calc.symbolic.calculator import expressions_in, unknown_name
 from lightning_calc.symbolic.errors import UNDEFINED, CalculatorError, no_solution, underdetermined, unsolved
 from lightning_calc.symbolic.functions import FUNCTIONS
 from lightning_calc.symbolic.parser import parse, parse_system
-from lightning_calc.symbolic.reals import estimate, show, simplest
+from lightning_calc.symbolic.reals import as_text, estimate, simplest
 from lightning_calc.symbolic.rewriting import rewrite
 from lightning_calc.symbolic.roots import candidates
-from lightning_calc.symbolic.translation import Waiting
-from lightning_calc.symbolic.translation import build as _build
+from lightning_calc.symbolic.translation import NeedsValue, build
 from lightning_calc.symbolic.tree import Equation, is_condition, names_in, unknowns_of
 
 
-class _Needs(Exception):
+class _NeedsCall(Exception):
     """Only our parent has the user's functions. It will ask again, with the result of this call."""
 
 
@@ -34,35 +33,35 @@ def _solve(text: str) -> list[dict[str, str]]:
     rows = sorted(([s[name] for name in unknowns] for s in solutions), key=lambda r: list(map(estimate, r)))
     if not rows:
         raise no_solution(*reasons[:1])
-    shown = dict.fromkeys(tuple(map(show, row)) for row in rows)
-    return [dict(zip(unknowns, row, strict=True)) for row in shown]
+    printed = dict.fromkeys(tuple(map(as_text, row)) for row in rows)
+    return [dict(zip(unknowns, row, strict=True)) for row in printed]
 
 
 def _solutions(
     system: list[Equation], values: dict[str, Any], reasons: list[CalculatorError]
 ) -> Iterator[dict[str, Any]]:
     """Fixes one unknown at a time, and checks each equation as written once it has no unknown left."""
-    remaining, gaps, waiting = [], [], False
+    remaining, residuals, waiting = [], [], False
     for left, right in system:
         if unknown := {*names_in(left), *names_in(right)} - values.keys():
             remaining.append((left, right))
             if is_condition((left, right)):
                 continue
         try:
-            gaps.append(_build(left, values) - _build(right, values))
-        except Waiting:
+            residuals.append(build(left, values) - build(right, values))
+        except NeedsValue:
             waiting = True
         except CalculatorError as error:
             if error.kind not in UNDEFINED:
                 raise
             reasons.append(error)
             return
-        if not unknown and estimate(gaps.pop()):
+        if not unknown and estimate(residuals.pop()):
             return
     if not remaining:
         yield values
         return
-    if (found := candidates(gaps)) is None:
+    if (found := candidates(residuals)) is None:
         raise unsolved() if waiting else underdetermined()
     for symbol, value in dict.fromkeys((symbol, simplest(value)) for symbol, value in found):
         yield from _solutions(remaining, values | {symbol.name: value}, reasons)
@@ -74,7 +73,7 @@ def _value(text: str) -> str:
         tree = parse(expression)
         if missing := [name for name in names_in(tree) if name not in results]:
             raise unknown_name(missing[0])
-        results[f"#{number}"] = value = simplest(_build(tree, results))
+        results[f"#{number}"] = value = simplest(build(tree, results))
     return str(value)
 
 
@@ -83,7 +82,7 @@ _TASKS: dict[str, Callable[[str], Any]] = {"solve": _solve, "evaluate": _value}
 
 def _users_function(name: str, results: dict[str, Any], *arguments: Number) -> Number:
     if (key := " ".join([name, *map(str, arguments)])) not in results:
-        raise _Needs(key)
+        raise _NeedsCall(key)
     if isinstance(results[key], list):
         raise CalculatorError(*results[key])
     return Fraction(results[key])
@@ -94,7 +93,7 @@ def _answer(task: str, text: str, functions: dict[str, dict[str, Any]]) -> dict[
         FUNCTIONS.register(name)(partial(_users_function, name, results))
     try:
         return {"result": _TASKS.get(task, partial(rewrite, task))(text)}
-    except _Needs as needs:
+    except _NeedsCall as needs:
         return {"needs": str(needs)}
     except CalculatorError as error:
         return {"error": [error.kind, str(error)]}

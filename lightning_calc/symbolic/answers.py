@@ -9,7 +9,7 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
-from lightning_calc.symbolic.calculator import MAX_DIGITS
+from lightning_calc.symbolic.arithmetic import MAX_DIGITS
 from lightning_calc.symbolic.gold import NAME, Expected, readings, without_markup
 from lightning_calc.text.numbers.context import MEASURE
 

@@ -4,13 +4,11 @@ import time
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from lightning_calc.symbolic.arithmetic import LIMIT, MAX_DIGITS, Number, apply, bounded
+from lightning_calc.symbolic.arithmetic import LIMIT, Number, apply, bounded
 from lightning_calc.symbolic.errors import CalculatorError, timeout, too_large
 from lightning_calc.symbolic.functions import call, factorial, integer
 from lightning_calc.symbolic.parser import check_size, parse
 from lightning_calc.symbolic.tree import Call, Factorial, Name, Node, Operation, Sum, walk
-
-__all__ = ["MAX_DIGITS", "Number", "apply", "calculate", "calculate_all", "evaluate"]
 
 TIME_LIMIT = 2.0  # seconds for one system or sum
 MAX_SUM_WORK = 100_000  # a sum's number of terms, times the numbers, names and operations in its term

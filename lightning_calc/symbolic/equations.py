@@ -27,8 +27,6 @@ from lightning_calc.symbolic.tree import (
 
 MAX_UNKNOWNS = 12
 
-_START_LIMIT = 60.0
-
 Solutions = list[dict[str, str]]
 
 

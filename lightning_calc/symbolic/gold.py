@@ -1,12 +1,12 @@
 """Reads one value of a gold answer in any usual spelling. What cannot be read whole is not read at all."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
 from fractions import Fraction
 
 from lightning_calc.symbolic.equations import solve_system
 from lightning_calc.symbolic.errors import CalculatorError
+from lightning_calc.symbolic.rounding import is_rounded
 from lightning_calc.text.numbers import extract_numbers
 from lightning_calc.text.numbers.latex import without_latex
 
@@ -30,7 +30,7 @@ _LEAD = re.compile(
     rf"(?:(?:the )?(?:final )?answer(?: is:?|:)\s*)?(?:{NAME}|[=≈~]|about|approximately|approx\.)?\s*", re.I
 )
 _CURRENCY = re.compile(r"(?:US|[ACR])?[$¢-¥₠-⃀￡￥]\s*|\b(?:Rs\.?|USD|EUR|GBP|INR)\s*(?=\d)")
-_CLOSED_FORM = re.compile(r"(?:[-+*/^()√π. 0-9]|sqrt|pi\b)+")
+_CLOSED_FORM = re.compile(r"(?:[-+*/^()√∛π. 0-9]|(?<=[)π])[²³]|sqrt|pi\b)+")
 _SHORT_DECIMAL = re.compile(r"\d\.[1-9]|\d\d\.5|0?\.[27]5")
 _SHORT_UNITS = frozenset(
     "m g s h l p c t L K F C N J W V A mm cm dm km mg kg ml cl dl mi ft in yd lb lbs oz hr hrs min mins sec "
@@ -105,15 +105,13 @@ def _number(text: str) -> list[Expected]:
 
 def _closed_form(text: str) -> list[Expected]:
     """A quotient, a power, or a value with roots or π. A bare sum may be a range or unfinished work."""
-    text = re.sub(r"(?<=[)π])([²³])", lambda found: f"^{unicodedata.digit(found[1])}", text)
     if not (found := _CLOSED_FORM.match(text)):
         return []
     formula = found[0].rstrip(" (")
-    irrational = re.search(r"[√π]|sqrt|pi|\^\(?-?\d*[./]", formula)
-    quotient = re.fullmatch(r"[-(]*[\d.]+\)?(?:/|\^|\*\*)[-(]*[\d.]+\)*", formula)
+    irrational = re.search(r"[√∛π]|sqrt|pi|\^\(?-?\d*[./]", formula)
+    quotient = re.fullmatch(r"[-(]*[\d.]+\)?(?:(?:/|\^|\*\*)[-(]*[\d.]+\)*|[²³])", formula)
     if not (irrational or quotient) or not _is_unit(text[len(formula) :]):
         return []
-    formula = re.sub(r"√ ?([\d.]+|π)", r"√(\1)", formula).replace("√", "sqrt").replace("π", "(pi)")
     try:
         solved = solve_system(f"x={formula}")[0]["x"]  # Unlike the calculator, it gives irrationals.
     except CalculatorError:
@@ -121,7 +119,7 @@ def _closed_form(text: str) -> list[Expected]:
     if re.search(r"e[-+]?\d{4}", solved):
         return []
     value = Fraction(solved)
-    return [Expected(value, abs(value) * _FLOAT_ERROR if "." in solved else Fraction(0))]
+    return [Expected(value, abs(value) * _FLOAT_ERROR if is_rounded(solved) else Fraction(0))]
 
 
 def _is_unit(text: str) -> bool:

@@ -31,12 +31,12 @@ def eliminate(equations: list[Equation], values: Values) -> list[Equation]:
     while True:
         waiting = []
         for equation in equations:
-            gap = difference(equation, values)
-            if gap is None or any(len(term) > 1 for term in gap):
+            residual = difference(equation, values)
+            if residual is None or any(len(term) > 1 for term in residual):
                 waiting.append(equation)
-            elif any(gap):
-                substitute(gap, values)
-            elif gap:
+            elif any(residual):
+                substitute(residual, values)
+            elif residual:
                 raise no_solution()
         if len(waiting) in (0, len(equations)):
             return waiting
@@ -66,10 +66,10 @@ def difference(equation: Equation, values: Values) -> Polynomial | None:
         return None
 
 
-def substitute(gap: Polynomial, values: Values) -> None:
-    """Solves the linear `gap = 0` for one of its unknowns, and removes that one from the other values."""
-    pivot = next(term for term in gap if term)
-    solved = {term: apply("/", -value, gap[pivot]) for term, value in gap.items() if term != pivot}
+def substitute(residual: Polynomial, values: Values) -> None:
+    """Solves the linear `residual = 0` for one of its unknowns, and removes it from the other values."""
+    pivot = next(term for term in residual if term)
+    solved = {term: apply("/", -value, residual[pivot]) for term, value in residual.items() if term != pivot}
     for name, old in values.items():
         if isinstance(old, dict) and pivot in old:
             others = {term: value for term, value in old.items() if term != pivot}

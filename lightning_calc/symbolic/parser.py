@@ -2,33 +2,33 @@
 
 import re
 import string
+from fractions import Fraction
 from typing import NoReturn
 
-from lightning_calc.symbolic.arithmetic import Number
+from lightning_calc.symbolic.arithmetic import Number, bounded
 from lightning_calc.symbolic.errors import CalculatorError, too_large
 from lightning_calc.symbolic.functions import COMPARISONS, FUNCTIONS, PREDICATES, is_function, takes
-from lightning_calc.symbolic.tokens import REMAINDER, VULGAR, normalise, split, ungroup, value_of
-from lightning_calc.symbolic.tree import (
-    Call,
-    Equation,
-    Factorial,
-    Name,
-    Node,
-    Operation,
-    Sum,
-    names_in,
-    unknowns_of,
+from lightning_calc.symbolic.tokens import (
+    RAISED,
+    REMAINDER,
+    ROOTS,
+    VULGAR,
+    normalise,
+    raised_value,
+    split,
+    ungroup,
+    value_of,
 )
-
-__all__ = ["Factorial", "Name", "Node", "Operation", "names_in", "parse", "parse_system", "unknowns_of"]
+from lightning_calc.symbolic.tree import Call, Equation, Factorial, Name, Node, Operation, Sum
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 50
 MAX_SUMS = 5
 
 _DIGITS, _LETTERS = frozenset(string.digits + VULGAR), frozenset(string.ascii_letters)
-_POSTFIX = frozenset(("!", "%", "^", "**"))
+_OPENERS = frozenset(("(", "π", *ROOTS))
 _ENDS = frozenset(("", "+", "-", ")", ",", "=", ";"))  # what most often follows a product
+_PLAIN = _ENDS | {"*", "/"}
 _RELATIONS = {**{sign: sign for sign in COMPARISONS}, "≤": "<=", "≥": ">="}
 _SUM = re.compile(r"sum\s*[(\[]")
 _OWN_PI = re.compile(r"(?:^|;)\s*pi\s*=[^;A-Za-z]*(?:;|$)")
@@ -119,7 +119,7 @@ class _Parser:
                 rest.append((self.advance(), self.signed()))
             elif token in _ENDS:
                 break
-            elif token == "(" or (token[:1] in _LETTERS and token[-1] != ":"):  # 2(3+4) and 4x, not 4 a:3
+            elif token in _OPENERS or (token[0] in _LETTERS and token[-1] != ":"):  # 2(3+4), 4x, not 4 a:3
                 rest.append(("*", self.signed()))
             elif token in ("//", REMAINDER):
                 self.advance()
@@ -135,20 +135,33 @@ class _Parser:
         if self.depth > MAX_DEPTH:
             raise CalculatorError("too_large", f"too deep: the limit is {MAX_DEPTH} levels")
         token = self.token
-        if token.isdigit() and token.isascii() and self.tokens[self.index + 1] not in _POSTFIX:
+        if token.isdigit() and token.isascii() and self.tokens[self.index + 1] in _PLAIN:
             return int(self.advance())  # a short cut for the commonest case
         self.depth += 1
         if token in ("+", "-"):
             tree: Node = Operation(0, ((self.advance(), self.signed()),))
+        elif token in ROOTS or (token[:1] in RAISED and self.tokens[self.index + 1] == "√"):
+            tree = self.root()
         elif token[-1:] == ":" and token[0] in _LETTERS:
             self.advance()
             tree = self.signed()
         else:
-            tree = self.brackets(False)[0] if token == "(" else self.atom()
-            if self.token in _POSTFIX:
-                tree = self.postfix(tree)
+            tree = self.postfix(self.brackets(False)[0] if token == "(" else self.atom())
         self.depth -= 1
         return tree
+
+    def root(self) -> Node:
+        """The sign covers one operand with its power, so √2x is x times the root of 2."""
+        degree = ROOTS.get(self.token) or self.raised()
+        if degree < 1:
+            self.fail("a root needs a positive degree")
+        self.advance()
+        return Operation(self.signed(), (("^", Fraction(1, degree)),))
+
+    def raised(self) -> int:
+        if not self.token[-1].isdigit():
+            self.fail()
+        return raised_value(self.advance())
 
     def postfix(self, base: Node) -> Node:
         if self.token == "!":
@@ -160,7 +173,7 @@ class _Parser:
         if self.token in ("^", "**"):
             self.advance()
             return Operation(base, (("^", self.signed()),))
-        return base
+        return Operation(base, (("^", bounded(self.raised())),)) if self.token[:1] in RAISED else base
 
     def atom(self) -> Node:
         token = self.token
@@ -168,6 +181,9 @@ class _Parser:
             return self.number()
         if len(token) > 1 and token[0] == "#":
             return Name(self.advance())
+        if token == "π":
+            self.advance()
+            return Call("pi", ())
         if token[:1] not in _LETTERS:
             self.fail()
         start, name = self.index, self.advance()

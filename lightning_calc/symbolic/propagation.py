@@ -55,8 +55,8 @@ def propagate(system: list[Equation], unknowns: list[str], time_limit: float) ->
 def _quadratic(equations: list[Equation], values: Values) -> tuple[str, Sequence[Number]] | None:
     """An unknown and its values, if one equation is a quadratic in it with no irrational root."""
     for equation in equations:
-        if name := _only_unknown(gap := difference(equation, values) or {}):
-            a, b, c = (gap.get((name,) * degree, 0) for degree in (2, 1, 0))
+        if name := _only_unknown(residual := difference(equation, values) or {}):
+            a, b, c = (residual.get((name,) * degree, 0) for degree in (2, 1, 0))
             if (discriminant := b * b - 4 * a * c) < 0:
                 return name, []
             try:
@@ -76,10 +76,10 @@ def _whole_numbers(conditions: list[Call], values: Values) -> tuple[str, Sequenc
             continue
         slope, offset = line[name,], line.get((), 0)  # `tree` is slope*name + offset
         low, high = 0, math.inf
-        for gap in _never_negative(conditions, values):
-            if _only_unknown(gap) == name:
-                edge = Fraction(-gap.get((), 0), gap[name,]) * slope + offset
-                if gap[name,] * slope > 0:
+        for residual in _never_negative(conditions, values):
+            if _only_unknown(residual) == name:
+                edge = Fraction(-residual.get((), 0), residual[name,]) * slope + offset
+                if residual[name,] * slope > 0:
                     low = max(low, math.ceil(edge))
                 else:
                     high = min(high, math.floor(edge))
@@ -101,8 +101,8 @@ def _line(sides: Equation, values: Values) -> Polynomial:
     """Left minus right if that is linear, and otherwise empty."""
     if any(map(_divides_by_unknown, sides)):  # Clearing such a denominator might change the sign.
         return {}
-    gap = difference(sides, values) or {}
-    return {} if any(len(term) > 1 for term in gap) else gap
+    residual = difference(sides, values) or {}
+    return {} if any(len(term) > 1 for term in residual) else residual
 
 
 def _divides_by_unknown(tree: Node) -> bool:

@@ -16,7 +16,7 @@ from lightning_calc.symbolic.errors import (
 from lightning_calc.symbolic.parser import parse
 from lightning_calc.symbolic.reals import RealRoot, fraction
 from lightning_calc.symbolic.roots import OneOf
-from lightning_calc.symbolic.translation import Waiting, build
+from lightning_calc.symbolic.translation import NeedsValue, build
 
 
 def rewrite(task: str, text: str) -> str:
@@ -40,7 +40,7 @@ def _expression(text: str) -> Any:
     try:
         if not (value := build(parse(text), {})).has(OneOf):
             return value.replace(RealRoot, _root)
-    except Waiting:
+    except NeedsValue:
         pass
     raise unsolved("a variable may stand only in sums, products, quotients, powers and roots")
 

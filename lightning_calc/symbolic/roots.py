@@ -1,5 +1,6 @@
 """Finds candidates for an unknown: a list that holds every real solution, and perhaps more."""
 
+import math
 from collections.abc import Callable
 from fractions import Fraction
 from itertools import pairwise
@@ -9,11 +10,13 @@ import sympy
 
 from lightning_calc.symbolic.errors import unsolved
 from lightning_calc.symbolic.reals import RealRoot, Root, estimate, rational
+from lightning_calc.symbolic.sparse import candidate_roots
 
 Candidates = list[tuple[Any, Any]]  # each an unknown and a value
 
 OneOf = sympy.Function("OneOf")  # abs(a) is OneOf(a, -a)
 
+_MAX_DENSE_DEGREE = 8  # A Gröbner basis is slow for higher ones.
 _SCANNED = sorted(sign * 0.07 * 1.2**n for sign in (-1, 1) for n in range(40))  # up to about 86
 
 
@@ -21,49 +24,58 @@ class _NotPolynomial(Exception):
     pass
 
 
-def candidates(gaps: list[Any]) -> Candidates | None:
-    """Wherever all the gaps are zero, one of these unknowns has its value. None if they fix no unknown."""
-    if any(estimate(gap) for gap in gaps if not gap.free_symbols and not gap.has(OneOf)):
+def candidates(residuals: list[Any]) -> Candidates | None:
+    """Where all residuals are zero, one of these unknowns has its value. None if they fix no unknown."""
+    if any(
+        estimate(residual) for residual in residuals if not residual.free_symbols and not residual.has(OneOf)
+    ):
         return []
-    gaps = [gap for gap in gaps if gap.free_symbols or gap.has(OneOf)]
-    single = [gap for gap in gaps if len(gap.free_symbols) <= 1]
-    for gap in single:
-        if (found := _linear(gap)) is not None:
+    residuals = [residual for residual in residuals if residual.free_symbols or residual.has(OneOf)]
+    single = [residual for residual in residuals if len(residual.free_symbols) <= 1]
+    for residual in single:
+        if (found := _linear(residual)) is not None:
             return found
-    for group in [[gap] for gap in single] + [gaps] * (len(gaps) > 1):
+    for group in [[residual] for residual in single] + [residuals] * (len(residuals) > 1):
         if (found := _cases(group)) is not None:
             return found
     return None
 
 
-def _linear(gap: Any) -> Candidates | None:
-    if gap.has(OneOf):
+def _linear(residual: Any) -> Candidates | None:
+    if residual.has(OneOf):
         return None
-    [unknown] = gap.free_symbols
-    if gap.is_polynomial(unknown) and not (slope := gap.diff(unknown)).free_symbols and estimate(slope):
-        return [(unknown, -gap.xreplace({unknown: sympy.S.Zero}) / slope)]
+    [unknown] = residual.free_symbols
+    if (
+        residual.is_polynomial(unknown)
+        and not (slope := residual.diff(unknown)).free_symbols
+        and estimate(slope)
+    ):
+        return [(unknown, -residual.xreplace({unknown: sympy.S.Zero}) / slope)]
     return None
 
 
-def _cases(gaps: list[Any]) -> Candidates | None:
-    if not (choices := sympy.Tuple(*gaps).atoms(OneOf)):
-        return _power(gaps) or _eliminate(gaps)
+def _cases(residuals: list[Any]) -> Candidates | None:
+    if not (choices := sympy.Tuple(*residuals).atoms(OneOf)):
+        return _power(residuals) or _decimal_powers(residuals) or _eliminate(residuals)
     choice, found = min(choices, key=sympy.default_sort_key), []
     for option in choice.args:
-        case = [gap.xreplace({choice: option}) for gap in gaps]
-        if not any(gap.has(sympy.zoo, sympy.nan) for gap in case):
+        case = [residual.xreplace({choice: option}) for residual in residuals]
+        if not any(residual.has(sympy.zoo, sympy.nan) for residual in case):
             if (more := candidates(case)) is None:
                 return None
             found += more
     return found
 
 
-def _power(gaps: list[Any]) -> Candidates | None:
+def _power(residuals: list[Any]) -> Candidates | None:
     """Takes the root of 1000*(1+x/12)^120=2000, which would be slow to expand and factor."""
-    powers = [p for p in gaps[0].atoms(sympy.Pow) if p.free_symbols and p.exp.is_Integer and p.exp > 2]
-    if len(gaps) > 1 or len(powers) != 1:
+    least = 2 if residuals[0].has(RealRoot) else 3
+    powers = [
+        p for p in residuals[0].atoms(sympy.Pow) if p.free_symbols and p.exp.is_Integer and p.exp >= least
+    ]
+    if len(residuals) > 1 or len(powers) != 1 or isinstance(powers[0].base, RealRoot):
         return None
-    outer = gaps[0].xreplace({powers[0]: (stand_in := sympy.Dummy())})
+    outer = residuals[0].xreplace({powers[0]: (stand_in := sympy.Dummy())})
     if outer.free_symbols != {stand_in} or not (found := _linear(outer)):
         return None
     (base, degree), value = powers[0].args, found[0][1]
@@ -72,14 +84,37 @@ def _power(gaps: list[Any]) -> Candidates | None:
     return candidates([base - OneOf(root, -root)])
 
 
-def _eliminate(gaps: list[Any]) -> Candidates | None:
+def _decimal_powers(residuals: list[Any]) -> Candidates | None:
+    """Solves x^1.852+x=40 as t^463+t^250=40, in which t is the 250th root of x."""
+    roots = [root for root in residuals[0].atoms(RealRoot) if root.free_symbols]
+    degree = math.lcm(*(int(root.args[1]) for root in roots))
+    if len(residuals) > 1 or len({root.args[0] for root in roots}) != 1:
+        return None
+    base, t = roots[0].args[0], sympy.Dummy()
+    residual = residuals[0].xreplace(
+        {root: t ** (degree // root.args[1]) for root in roots} | {base: t**degree}
+    )
+    terms: dict[Any, Any] = {}
+    for term in sympy.Add.make_args(sympy.expand_mul(residual.as_numer_denom()[0])):
+        coefficient, exponent = term.as_coeff_exponent(t)
+        if coefficient.free_symbols or not exponent.is_Integer:
+            return None
+        terms[exponent] = terms.get(exponent, 0) + coefficient
+    nonzero = [(c, n) for n, c in terms.items() if estimate(c)]
+    if not nonzero or max(degree, *map(abs, terms)) <= _MAX_DENSE_DEGREE:
+        return None
+    values = dict.fromkeys(root**degree for root in candidate_roots(nonzero))
+    return [found for value in values for found in candidates([base - value]) or []]
+
+
+def _eliminate(residuals: list[Any]) -> Candidates | None:
     """A Gröbner basis in lexical order ends in a polynomial in the last unknown, if there is one."""
-    unknowns = sorted(sympy.Tuple(*gaps).free_symbols, key=str)
+    unknowns = sorted(sympy.Tuple(*residuals).free_symbols, key=str)
     helpers: dict[Any, tuple[Any, Any]] = {}
     try:
-        polynomials = [_polynomial(gap, helpers) for gap in gaps]
+        polynomials = [_polynomial(residual, helpers) for residual in residuals]
     except _NotPolynomial:
-        return _transcendental(gaps, unknowns)
+        return _transcendental(residuals, unknowns)
     polynomials += [relation for _, relation in helpers.values()]
     for unknown in unknowns:
         order = [*(helper for helper, _ in helpers.values()), *(u for u in unknowns if u != unknown), unknown]
@@ -127,35 +162,35 @@ def _real_roots(polynomial: Any) -> list[Any]:
     return roots
 
 
-def _transcendental(gaps: list[Any], unknowns: list[Any]) -> Candidates | None:
+def _transcendental(residuals: list[Any], unknowns: list[Any]) -> Candidates | None:
     """An unknown stands in an exponent."""
-    plain = [gap.replace(RealRoot, sympy.root) for gap in gaps]
+    plain = [residual.replace(RealRoot, sympy.root) for residual in residuals]
     solutions = sympy.solve(plain, unknowns, dict=True, simplify=False, check=False)
     for unknown in unknowns:
         values = [solution.get(unknown, unknown) for solution in solutions]
         if not any(value.free_symbols for value in values):
             values += [v.replace(sympy.LambertW, lambda z, *_: sympy.LambertW(z, -1)) for v in values]
             values = [value for value in dict.fromkeys(values) if value.evalf(30).is_real]
-            if len(unknowns) == 1 and gaps[0].count(unknown) > 1:
-                values += _overlooked(gaps[0], unknown, values)
+            if len(unknowns) == 1 and residuals[0].count(unknown) > 1:
+                values += _missed_roots(residuals[0], unknown, values)
             return [(unknown, value) for value in values]
     return None
 
 
-def _overlooked(gap: Any, unknown: Any, roots: list[Any]) -> list[Any]:
+def _missed_roots(residual: Any, unknown: Any, roots: list[Any]) -> list[Any]:
     """SymPy finds only one root of 2^x=2*x. A change of sign betrays the other."""
-    real = gap.replace(RealRoot, sympy.real_root)
+    real = residual.replace(RealRoot, sympy.real_root)
 
-    def height(point: float) -> Any:
+    def value_at(point: float) -> Any:
         value = real.xreplace({unknown: sympy.Float(point)}).evalf()
         return value if value.is_Float else None
 
     found, known = [], list(map(estimate, roots))
-    points = [(point, value) for point in _SCANNED if (value := height(point)) is not None]
+    points = [(point, value) for point in _SCANNED if (value := value_at(point)) is not None]
     for (low, left), (high, right) in pairwise(points):
         if left * right < 0 and not any(low <= root <= high for root in known):
             for _ in range(50):
-                value = height(middle := (low + high) / 2) or 0
+                value = value_at(middle := (low + high) / 2) or 0
                 low, high = (middle, high) if value * left > 0 else (low, middle)
             if abs(value) < min(abs(left), abs(right)):  # Otherwise it is a pole.
                 guess = Fraction(low).limit_denominator(1000)

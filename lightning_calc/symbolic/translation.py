@@ -22,7 +22,7 @@ _HALF = sympy.S.Half
 _OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
 
-class Waiting(Exception):
+class NeedsValue(Exception):
     """A function needs the value of an unknown."""
 
 
@@ -47,7 +47,7 @@ def build(tree: Node, values: Mapping[str, Any]) -> Any:
 
 def _exact(value: Any, what: str) -> Any:
     if value.free_symbols:
-        raise Waiting
+        raise NeedsValue
     if not (value := simplest(value)).is_Rational:
         raise CalculatorError("domain", f"{what} of an irrational number")
     return fraction(value)
@@ -90,7 +90,7 @@ def _call(name: str, arguments: list[Any]) -> Any:
     if name in _RULES:
         return _RULES[name](*arguments)
     if any(argument.free_symbols for argument in arguments):
-        raise Waiting
+        raise NeedsValue
     if name in COMPARISONS:
         return rational(call(name, [estimate(arguments[0] - arguments[1]), 0]))
     if name in PREDICATES:
@@ -102,7 +102,7 @@ def _call(name: str, arguments: list[Any]) -> Any:
 
 def _floor(value: Any) -> Any:
     if value.free_symbols:
-        raise Waiting
+        raise NeedsValue
     return sympy.Integer(math.floor(estimate(value)))
 
 
@@ -148,7 +148,7 @@ def _sum(tree: Sum, values: Mapping[str, Any]) -> Any:
     term = build(tree.term, {**values, tree.index: (index := sympy.Dummy())})
     total = sympy.summation(term, (index, start, stop))
     if total.has(sympy.Sum) or total.atoms(sympy.Function):
-        raise Waiting
+        raise NeedsValue
     return total
 
 

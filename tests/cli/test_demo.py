@@ -271,7 +271,7 @@ def test_the_page_in_a_browser_at_desktop_and_phone_widths(site, monkeypatch):
         result = page.locator("#result")
 
         click("Drawing letters")
-        expect(result.locator(".answer")).to_have_text("1/3 (0.333333)")
+        expect(result.locator(".answer")).to_have_text("1/3 (≈ 0.333333)")
         expect(result.locator("li mark").last).to_have_text("1/3")
         expect(result.locator("dd").first).to_have_text("probability")
         expect(page.locator("#candidates tbody tr").first).to_contain_text(re.compile("left to|right to"))

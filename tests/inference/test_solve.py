@@ -58,7 +58,7 @@ def test_text_marks_what_the_calculator_wrote(capsys):
         "  j:1+p:5+x:3 = [9]",
         "  j:1+p:2+x:1 = [4]",
         "  j:P(1,1)*p:P(5,2)*x:P(3,1)/P(9,4) = [5/252]",
-        "Answer: 5/252 (0.0198413), confidence 1.00; the calculator wrote what is in [ ]",
+        "Answer: 5/252 (≈ 0.0198413), confidence 1.00; the calculator wrote what is in [ ]",
         "Model: probability",
     ]
 

@@ -9,13 +9,16 @@ from conftest import cases, run
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from lightning_calc.symbolic.calculator import MAX_DIGITS, calculate
+from lightning_calc.symbolic.arithmetic import MAX_DIGITS
+from lightning_calc.symbolic.calculator import calculate
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.symbolic.parser import MAX_DEPTH, MAX_LENGTH
 
 
 def test_reference_cases(capsys):
-    for case in (case for case in cases("calculator") if "=" not in case["text"]):
+    for case in (
+        case for case in cases("calculator") + cases("reports/calculator") if "=" not in case["text"]
+    ):
         status = run("calc", "--json", "--", case["text"])
         printed = json.loads(capsys.readouterr().out)
         if "error" in case:
@@ -51,6 +54,21 @@ def test_reference_cases(capsys):
         ("20%(50)", "10"),
         ("20% + 5", "26/5"),
         ("17%5", "2"),
+        ("(20+3)%-4", "-1"),
+        ("17 % abs(-5)", "2"),
+        ("5!%(3+4)", "1"),
+        ("(100/3)%-4", "-11/3"),
+        ("120%-1", "1/5"),
+        ("50 % -10 %", "2/5"),
+        ("-2²", "-4"),
+        ("2⁻¹", "1/2"),
+        ("2¹⁰", "1024"),
+        ("2^3²", "512"),
+        ("2√9", "6"),
+        ("√(9+16)*2", "10"),
+        ("√√16", "2"),
+        ("∛-27", "-3"),
+        ("⁵√32", "2"),
         ("1+2*17 % (2+3)", "5"),
         ("-7//2", "-4"),
         ("2*7//4*5", "15"),
@@ -82,6 +100,11 @@ def test_values(text, value):
         ("2 1/0", "syntax"),
         ("2 1/2^2", "syntax"),
         ("20% 50", "syntax"),
+        ("17%(2+3)", "syntax"),
+        ("2⁻", "syntax"),
+        ("⁰√4", "syntax"),
+        ("√", "syntax"),
+        ("9⁹⁹⁹⁹⁹", "too_large"),
         ("1//0", "division_by_zero"),
         ("1%0", "division_by_zero"),
         ("1e999999999", "too_large"),
@@ -170,7 +193,7 @@ def test_precedence_agrees_with_sympy(terms):
 
 
 @settings(max_examples=1000)
-@given(st.text("0123456789+-*/^!(),.#CPx: %e½<", max_size=25) | st.text(max_size=25))
+@given(st.text("0123456789+-*/^!(),.#CPx: %e½<²⁰⁻√π", max_size=25) | st.text(max_size=25))
 def test_any_text_gives_a_value_or_a_calculator_error(text):
     try:
         assert isinstance(calculate(text, [Fraction(1, 2)]), Fraction)

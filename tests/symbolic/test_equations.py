@@ -17,12 +17,13 @@ from lightning_calc.symbolic.errors import CalculatorError
 
 
 def test_reference_equations(capsys):
-    for case in (case for case in cases("calculator") if "=" in case["text"]):
+    for case in (case for case in cases("calculator") + cases("reports/calculator") if "=" in case["text"]):
         status = run("calc", "--json", "--", case["text"])
         printed = json.loads(capsys.readouterr().out)
         if "error" in case:
             assert status == 1 and case["error"] in printed["error"], case
         else:
+            assert printed.pop("exact", True) == ("." not in str(case["solutions"])), case
             assert (status, printed) == (0, {"solutions": case["solutions"]}), case
 
 
@@ -36,6 +37,16 @@ def test_reference_equations(capsys):
         ("x*y=6; x-y=1", [{"x": "-2", "y": "-3"}, {"x": "3", "y": "2"}]),
         ("x^2=2", [{"x": "-1.41421356237310"}, {"x": "1.41421356237310"}]),
         ("x=2^0.5", [{"x": "1.41421356237310"}]),
+        ("x^2=10^28+1; x>0", [{"x": "1.00000000000000e+14"}]),
+        ("10%(x+5)=2", [{"x": "15"}]),
+        ("√x=3", [{"x": "9"}]),
+        ("40/x^1.852=2", [{"x": "5.04080616385193"}]),
+        ("(1+x/12)^30.25=2", [{"x": "0.278141973358767"}]),
+        ("x^2.718-3x^1.1+1=0", [{"x": "0.395080849763063"}, {"x": "1.74310544306650"}]),
+        ("x^1.852=2^1.852", [{"x": "2"}]),
+        ("x^2.2=-4", [{"x": "-1.87786182132341"}]),
+        ("x^0.2-4x^0.1+4=0", [{"x": "1024"}]),
+        ("x^2.2-x^1.1=0", [{"x": "0"}, {"x": "1"}]),
         ("x^3/x=x", [{"x": "1"}]),
         ("2e+3=7", [{"e": "2"}]),
         ("x=2e+3", [{"x": "2000"}]),
@@ -260,3 +271,12 @@ worker._lock.release()
 print(os.wait()[1], solve_system("x^3=27", 60), worker._worker.process is process)
 """
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "0 [{'x': '3'}] True\n"
+
+
+@settings(max_examples=15, deadline=None)
+@given(st.integers(1, 4000), st.integers(0, 9), st.integers(2, 500))
+def test_roots_of_decimal_powers_agree_with_floats(thousandths, slope, total):
+    exponent = 0.5 + thousandths / 1000
+    [solution] = solve_system(f"x^{exponent:.3f}+{slope}x={total}; x>0", time_limit=20)
+    root = float(Fraction(solution["x"]))
+    assert root**exponent + slope * root == pytest.approx(total, rel=1e-12)

@@ -5,14 +5,16 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from html import escape
+from itertools import starmap
 
 from lightning_calc.cli.demo.corrections import Correction
 from lightning_calc.cli.demo.models import Attempt
 from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.formats import SolutionFormat
-from lightning_calc.inference.display import RESULT_IN_PROSE, with_decimals
+from lightning_calc.inference.display import RESULT_IN_PROSE, with_decimals, with_rounding
 from lightning_calc.inference.drawing import DIRECTION_NAMES
 from lightning_calc.inference.solver import Solution
+from lightning_calc.symbolic.rounding import approximately
 from lightning_calc.text.problem import MAX_QUESTION_LENGTH, NO_ANSWER
 
 _SLOW = "The general model loads on its first question. Its very first use also downloads about 730 MB."
@@ -53,7 +55,7 @@ def result(attempt: Attempt) -> str:
         heading = _HEADINGS.get(solution.status, "There is no answer")
         parts.append(f'<p class="verdict">{heading}</p><p class="reason">Why: {_text(_why(solution))}.</p>')
     else:
-        parts.append(_answer(attempt.reasoner.format, solution.answer))
+        parts.append(_answer(attempt.reasoner.format, solution.answer, solution.exact))
     facts = {"Model": _text(solution.model or "")}
     if attempt.ranking:
         winner = attempt.ranking.winner
@@ -72,9 +74,10 @@ def candidates(format: SolutionFormat, winner: Candidate, others: Sequence[Candi
         return note("The search found no other solution.")
     rows = []
     for other in others:
-        outcome = _text(other.answer if other.answer not in (None, NO_ANSWER) else "no answer")
+        answer = other.answer if other.answer != NO_ANSWER else None
+        outcome = _short_answer(answer, format.is_exact(other.steps, answer)) or "no answer"
         outcome += " <small>(the same)</small>" * (other.values == winner.values is not None)
-        steps = "<br>".join(map(_marked, *format.lines(other.steps)))
+        steps = "<br>".join(starmap(_marked, with_rounding(*format.lines(other.steps))))
         chance = f"{math.exp(other.score):.2f}".replace("0.00", "&lt; 0.01")
         rows.append([f'<span class="math">{steps}</span>', outcome, DIRECTION_NAMES[other.direction], chance])
     return _table(["Steps", "Answer", "Decoder", "Probability"], rows)
@@ -91,7 +94,8 @@ def attention(png: bytes) -> str:
 
 def recalculated(correction: Correction, remark: str = "") -> str:
     steps = _steps(correction.format, *correction.format.lines(correction.steps), author="You")
-    answer = _answer(correction.format, correction.answer)
+    exact = correction.format.is_exact(correction.steps, correction.answer)
+    answer = _answer(correction.format, correction.answer, exact)
     return f'<div class="card">{steps}{answer}{remark and note(remark)}</div>'
 
 
@@ -110,7 +114,11 @@ def summary(solutions: Sequence[Solution], total: int) -> str:
         about += f" {len(unread):,} could not be read; the first is {unread[0]}."
     about += f" The first {_PREVIEW_ROWS} rows follow." * (len(solutions) > _PREVIEW_ROWS)
     rows = [
-        [_text(s.question[:200]), _text(s.answer or f"No answer: {_why(s)}"), _text(s.model or "")]
+        [
+            _text(s.question[:200]),
+            _short_answer(s.answer, s.exact) or _text(f"No answer: {_why(s)}"),
+            _text(s.model or ""),
+        ]
         for s in solutions[:_PREVIEW_ROWS]
     ]
     return note(about) + _table(["Question", "Answer", "Model"], rows)
@@ -125,7 +133,7 @@ def _steps(
 ) -> str:
     if not lines:
         return ""
-    listed = "".join(f"<li>{line}</li>" for line in map(_marked, lines, calculated))
+    listed = "".join(f"<li>{line}</li>" for line in starmap(_marked, with_rounding(lines, calculated)))
     legend = f"{author} wrote the steps" + ", and <mark>the calculator</mark> the results" * any(calculated)
     if format.column == "equations":
         legend = f"{author} wrote the equations, for <mark>the calculator</mark> to solve"
@@ -141,10 +149,15 @@ def _marked(line: str, calculated: str | None) -> str:
     return "".join(f"=<mark>{_text(p)}</mark>&gt;&gt;" if i % 2 else _text(p) for i, p in enumerate(parts))
 
 
-def _answer(format: SolutionFormat, answer: str) -> str:
+def _answer(format: SolutionFormat, answer: str, exact: bool) -> str:
     """The calculator's part of a solution by equations is the answer itself."""
     tag = "mark" if format.column == "equations" else "strong"
-    return f'<p class="verdict">Answer: <{tag} class="answer">{_text(with_decimals(answer))}</{tag}></p>'
+    text = _text(with_decimals(answer, exact))
+    return f'<p class="verdict">Answer: <{tag} class="answer">{text}</{tag}></p>'
+
+
+def _short_answer(answer: str | None, exact: bool) -> str:
+    return _text(approximately(answer) if answer and not exact else answer)
 
 
 def _table(headings: list[str], rows: list[list[str]]) -> str:

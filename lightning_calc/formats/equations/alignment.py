@@ -15,10 +15,12 @@ from lightning_calc.formats.equations.slots import (
     values_of,
 )
 from lightning_calc.symbolic.answers import assign, is_correct, parse_gold, parse_value
-from lightning_calc.symbolic.calculator import Number, apply, evaluate
+from lightning_calc.symbolic.arithmetic import Number, apply
+from lightning_calc.symbolic.calculator import evaluate
 from lightning_calc.symbolic.equations import solve_system
 from lightning_calc.symbolic.errors import CalculatorError
-from lightning_calc.symbolic.parser import Name, Node, Operation, names_in, parse_system
+from lightning_calc.symbolic.parser import parse_system
+from lightning_calc.symbolic.tree import Name, Node, Operation, names_in
 from lightning_calc.text.problem import Problem
 
 _CONSTANTS = {Fraction(text): Name(text) for text in CONSTANTS}

@@ -12,6 +12,7 @@ from lightning_calc.formats.equations.notation import as_equations
 from lightning_calc.formats.equations.slots import answer_of
 from lightning_calc.symbolic.equations import solve_system
 from lightning_calc.symbolic.errors import CalculatorError
+from lightning_calc.symbolic.rounding import is_rounded
 from lightning_calc.text.numbers import COMMA_DECIMAL
 from lightning_calc.text.problem import NO_ANSWER, Problem, Step, question_fault
 from lightning_calc.text.tokenizer import Tokenizer
@@ -59,6 +60,9 @@ class EquationFormat(SolutionFormat):
             return steps, None, error.kind
         return steps, answer, "no_answer" if answer is None else "ok"
 
+    def is_exact(self, steps: Sequence[Step], answer: str | None) -> bool:
+        return not is_rounded(answer or "")
+
     def _line(self, problem: Problem) -> str | None:
         """What a model is to write for the problem, if it can write equations that give the answer."""
         raise NotImplementedError
@@ -77,7 +81,9 @@ def _explain(problem: Problem) -> NoReturn:
     except CalculatorError as error:
         raise InputError(f"the equations: {error}") from None
     if answering_unknowns(problem) is None:
-        found = " or ".join(", ".join(f"{name}={value}" for name, value in s.items()) for s in solutions)
+        found = " or ".join(
+            ", ".join(f"{name}{'≈' if is_rounded(v) else '='}{v}" for name, v in s.items()) for s in solutions
+        )
         raise InputError(f"the equations give {found[:60]}, and the answer is {problem.answer[:30]}")
     raise InputError(
         "cannot be learnt: the equations need a number that is not in the question, "

@@ -6,7 +6,8 @@ from lightning_calc.errors import InputError
 from lightning_calc.symbolic.answers import is_correct
 from lightning_calc.symbolic.calculator import calculate
 from lightning_calc.symbolic.errors import CalculatorError
-from lightning_calc.symbolic.parser import check_size, names_in, parse
+from lightning_calc.symbolic.parser import check_size, parse
+from lightning_calc.symbolic.tree import names_in
 
 _DOLPHIN = re.compile(r"^unkn:[^;]*;|(?<![^;])equ:\s*")
 _OPERAND = re.compile(r"-?[\d.]+(?:e-?\d+)?%?")

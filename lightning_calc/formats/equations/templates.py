@@ -18,7 +18,8 @@ from lightning_calc.formats.equations.slots import ANSWERS, MAX_NUMBERS, SLOT, f
 from lightning_calc.symbolic.answers import parse_gold
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.symbolic.linear import NotLinear, solve_linear
-from lightning_calc.symbolic.parser import Name, Node, Operation, parse_system, unknowns_of
+from lightning_calc.symbolic.parser import parse_system
+from lightning_calc.symbolic.tree import Name, Node, Operation, unknowns_of
 from lightning_calc.text.problem import Problem
 
 _UNRELATED = [Fraction(pow(7, n + 11, 1_000_003)) for n in range(MAX_NUMBERS)]

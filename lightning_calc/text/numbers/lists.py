@@ -12,7 +12,8 @@ _OF_SEVERAL = r"mean|average|median|mode|range|gc[df]|hcf|lcm|(?:common|prime) (
 _LISTED = (
     rf"(?:(?<!\ba )(?<!\ban )\b(?:{_OF_SEVERAL}|sum|product|largest|smallest|greatest|least) of"
     r"|\b(?:numbers|integers|values|scores|marks|ages|weights|heights|lengths|sides|terms|data|set|list"
-    r"|sequence|series|following|sort|order|arrange|scored)(?: are| were)?):? ?[(\[{]?|[\[{] ?"
+    r"|sequence|series|following|sort|order|arrange|add|scored)(?: are| were)?"
+    r"|\bto (?:greatest|least|largest|smallest)):? ?[(\[{]?|[\[{] ?"
 )
 _ASKED = (
     rf"\b(?:find|is|what's|calculate|compute) the (?:\w+ )?(?:{_OF_SEVERAL}) of |\b(?:gc[df]|hcf|lcm) ?\("
@@ -39,10 +40,13 @@ def _is_list(text: Context, run: re.Match[str]) -> bool:
     ):
         return False  # It is money, or stands among other large numbers.
     if len(items) == 2:
+        if text.at(end, r",? and \d{2,3}\b") and len(items[0]) > 1:
+            return text.before(start, rf"\b(?:{_OF_SEVERAL}) of ")
         return text.before(start, _ASKED) and bool(text.at(end, r" ?(?:[.?)]|\Z)"))
     if text.at(end, r",? (?:and|or) \d"):
         is_pair = text.before(start, r"\b(?:between|(?:sum|product|difference|quotient) of|add|multiply) ")
         return not is_pair and len(items[0]) >= len(items[1]) - 1
     if text.before(start, _LISTED):
-        return not text.at(end, rf" (?:{MEASURE}|people|was|were)\b") or text.near(start, _OF_SEVERAL)
+        is_amount = text.at(end, rf" (?:{MEASURE}|people|was|were|to|more)\b")
+        return not is_amount or text.near(start, _OF_SEVERAL)
     return bool(text.at(end, r", ?(?:\.\.|…|\\[lc]?dots)"))
