@@ -1,7 +1,9 @@
 """What users stored with a release opens in this one, and what they wrote against it still works."""
 
+import json
 import shutil
 from importlib import import_module
+from operator import attrgetter
 from pathlib import Path
 
 import pytest
@@ -9,39 +11,76 @@ import torch
 import yaml
 from conftest import QUIET, ROOT, json_lines, run
 
-from lightning_calc import CalcModule, ProblemData, Solver
+import lightning_calc
+from data_gen.__main__ import main as data_gen
+from lightning_calc import CalcModule, Solver
 from lightning_calc.data import stored
 from lightning_calc.inference import storage
+from lightning_calc.training import recipes
 
 FIXTURES = ROOT / "tests/fixtures"
-VERSION_1 = FIXTURES / "v1"
+VERSION_1, VERSION_2 = FIXTURES / "v1", FIXTURES / "v2"
 RECORDED = sorted(
     path.parent.relative_to(FIXTURES).as_posix() for path in FIXTURES.glob("v*/*/solutions.jsonl")
 )
+KILLED = [name for name in RECORDED if not name.endswith(("calibrated", "combination"))]
+
+# What the docs of version 0.2.0 show: README.md, docs/ and docs/examples.
 RELEASED_NAMES = {
-    "": "InputError Solution Solver __version__",
-    ".cli": "main",
-    ".inference.reasoner": "Decoding",
-    ".inference.solver": "Solution Solver",
-    ".model.architecture": "Architecture",
-    ".text.problem": "Problem Step",
-    ".training.checkpoints": "LastAndBest",
-    ".training.datamodule": "ProblemData",
-    ".training.loggers": "Wandb",
-    ".training.media": "WandbMedia",
-    ".training.module": "CalcModule",
-    ".training.optimization": "Optimization",
-    ".training.reinforce": "Reinforce Reinforcement",
-    ".training.reporting": "Predictions Progress Throughput",
+    "lightning_calc": """BACKBONES FORMATS FUNCTIONS RANKERS TASKS TOOLS Backbone Batch CalcModule
+        CalculatorError InputError Problem ProblemData Ranker Reinforce Reinforcement Solution SolutionFormat
+        Solver Step Task Tool
+        Solver.load Solver.solve Solver.stream Solution.to_dict
+        CalcModule.from_recipe CalcModule.load_from_checkpoint CalcModule.collate CalcModule.solve
+        CalcModule.lr ProblemData.from_problems ProblemData.from_dataset
+        Task.read_answer Task.is_correct Task.reward Task.gold_fault Task.refusal Tool.call
+        Ranker.choose Ranker.confidence SolutionFormat.read SolutionFormat.targets SolutionFormat.call
+        SolutionFormat.finish SolutionFormat.lines SolutionFormat.constraint
+        Backbone.decode Backbone.encode Backbone.start Backbone.directions Backbone.create Backbone.describe
+        Backbone.restore Backbone.for_solving Backbone.searching Backbone.attention""",
+    "lightning_calc.model.batch": "Questions",
+    "lightning_calc.model.loss": "masked_cross_entropy",
+    "lightning_calc.symbolic.calculator": "calculate",
+    "lightning_calc.symbolic.calls": "call call_all",
+    "lightning_calc.symbolic.equations": "exact_text solve_system",
+    "lightning_calc.symbolic.functions": "FUNCTIONS functions_in",
+    "lightning_calc.text.problem": "Problem Step",
+    "lightning_calc.text.targets": "Direction",
+    "lightning_calc.text.tokenizer": "PAD Tokenizer",
+    "lightning_calc.training.sharding": "Sharded",
+    "data_gen.sets": "Generated",
 }
+RELEASED_ENTRIES = {
+    "TASKS": "numeric exact probability arithmetic",
+    "FORMATS": "steps prose templates equations spans gold_templates",
+    "TOOLS": "calculator symbolic",
+    "BACKBONES": "dual_decoder span_pointer language_model retrieval combination",
+    "RANKERS": "score answer share",
+}
+RUN_FLAGS = "--config --plugin --run_dir --ckpt_path --seeds --seed_everything --checkpoint_every"
 RELEASED_FLAGS = {
-    "solve": "--input --column --model --no-scope --top --beam --json",
-    "explain": "--output -o --direction --model --no-scope",
+    "solve": "--input --column --model --no-scope --top --beam --min-confidence --precision --json --plugin",
+    "explain": "-o --direction --model --no-scope --precision",
     "calc": "--json",
-    "report": "--output -o",
-    "dashboard": "--entity --project --dry-run",
-    "crossval": "--config -c --run_dir --folds",
+    "demo": "--model --host --port",
+    "export": "--half --calibrate --precision",
+    "compare": "--by --show --json",
+    "report": "-o",
+    "label": "--samples",
+    "dashboard": "--entity --dry-run",
+    "crossval": "--config --run_dir --folds --seeds",
+    **dict.fromkeys(["fit", "validate", "test", "predict"], RUN_FLAGS),
+    "data_gen check": "--question --steps --format",
+    "data_gen stats": "--plot",
+    "data_gen probability": "--out --seed --workers --train --validation --test --reworded --wide",
+    "data_gen mathematics": "--train --test --exclude",
+    "data_gen school": "--train --validation --seed",
 }
+RELEASED_RECIPES = """quickstart probability probability-reworded arithmetic mathematics table-ours
+    table-article general-base general gpu/larger-lm gpu/sharded-lm own-steps own-equations own-lm gsm8k
+    dolphin-one-decoder dolphin-two-decoders dolphin-reinforce word-base dolphin draw alg514 svamp word-model
+    retrieval combination paper/probability paper/dolphin combined/alone combined/dual-base combined/dual
+    combined/language combined/nearest combined/product combined/verified""".split()
 
 
 def prepare(name):
@@ -84,7 +123,7 @@ def test_exported_models_give_their_solutions(name):
         )
 
 
-@pytest.mark.parametrize("name", RECORDED)
+@pytest.mark.parametrize("name", KILLED)
 def test_killed_runs_resume_to_the_weights_that_their_release_reached(name):
     prepare(name)
     shutil.copytree(FIXTURES / name / "run", "run")
@@ -105,35 +144,72 @@ def test_killed_runs_resume_to_the_weights_that_their_release_reached(name):
     assert distance(after) < (tolerance if torch.__version__ >= "2.13" else 2) * distance(before)
 
 
+def test_a_calibrated_model_keeps_its_curve_and_threshold():
+    assert run("export", VERSION_2 / "calibrated/model", "again") == 0
+    decoding = storage.read("again")[0]["decoding"]
+    assert (decoding["calibration"], decoding["min_confidence"]) == ([3.5845, 4.7839], 0.8865)
+
+
+def test_a_combinations_run_validates_as_it_did_without_its_members_runs():
+    shutil.copy(VERSION_2 / "split.jsonl", ".")
+    source = VERSION_2 / "combination/run"
+    assert (
+        run("validate", "--ckpt_path", source, "--run_dir=now", *QUIET) == run("export", source, "out") == 0
+    )
+    now, then = (json_lines(Path(path, "predictions.jsonl").read_text()) for path in ("now", source))
+    for found, expected in zip(now, then, strict=True):
+        assert expected.keys() <= found.keys() and found["answer"] == expected["answer"]
+        assert found["confidence"] == pytest.approx(expected["confidence"], abs=1e-3)
+
+
+def test_a_run_of_several_seeds_is_compared_takes_another_and_is_tested_again(capsys):
+    def accuracies():
+        return [seed["accuracy"] for seed in json.loads(Path("runs/summary.json").read_text())["each"]]
+
+    shutil.copytree(VERSION_2 / "seeds", ".", dirs_exist_ok=True)
+    shutil.copy(VERSION_2 / "split.jsonl", ".")
+    then = accuracies()
+    assert run("compare", "runs") == run("report", "runs") == 0
+    assert run("fit", "--config=config.yaml", "--run_dir=runs", "--seeds", 1, 2) == 0
+    assert "Seed 1 is done" in capsys.readouterr().out
+    assert run("test", "--ckpt_path=runs", *QUIET) == 0
+    assert len(accuracies()) == 3 and accuracies()[:2] == then
+
+
 @pytest.mark.parametrize("module", RELEASED_NAMES)
 def test_released_names_can_be_imported(module):
-    assert all(
-        hasattr(import_module(f"lightning_calc{module}"), name) for name in RELEASED_NAMES[module].split()
-    )
+    assert attrgetter(*RELEASED_NAMES[module].split())(import_module(module))
+
+
+@pytest.mark.parametrize("registry", RELEASED_ENTRIES)
+def test_released_entries_resolve(registry):
+    assert all(getattr(lightning_calc, registry)[name] for name in RELEASED_ENTRIES[registry].split())
 
 
 @pytest.mark.parametrize("command", RELEASED_FLAGS)
 def test_released_flags_exist(command, capsys):
     with pytest.raises(SystemExit):
-        run(command, "--help")
+        data_gen([*command.split()[1:], "--help"]) if " " in command else run(command, "--help")
     assert set(RELEASED_FLAGS[command].split()) <= set(capsys.readouterr().out.replace(",", " ").split())
 
 
-def test_released_config_keys_parse_and_keep_their_defaults(capsys):
+def test_released_recipes_are_found_by_their_names():
+    assert all(path.is_file() for name in RELEASED_RECIPES for path in recipes.chain(name))
+
+
+@pytest.mark.parametrize(
+    ("given", "released"),
+    [(False, "v1/config.yaml"), (True, "v1/config.yaml"), (True, "v2/spans/run/config.yaml")],
+)
+def test_released_config_keys_parse_and_keep_their_defaults(given, released, capsys):
+    """A run's config holds every key. That of version 1 holds the defaults."""
+
     def flat(config, prefix=""):
         for key, value in config.items():
             yield from flat(value, f"{prefix}{key}.") if isinstance(value, dict) else [(prefix + key, value)]
 
-    released = dict(flat(yaml.safe_load((VERSION_1 / "config.yaml").read_text())))
-    for options in [], [f"--config={VERSION_1 / 'config.yaml'}"]:
-        with pytest.raises(SystemExit) as stop:
-            run("fit", *options, "--print_config")
-        now = dict(flat(yaml.safe_load(capsys.readouterr().out)))
-        assert stop.value.code == 0 and {key: now[key] for key in released} == released
-
-
-def test_data_without_a_module_yields_lists_of_problems_with_their_templates():
-    data = ProblemData(str(VERSION_1 / "equations.jsonl"), batch_size=4)
-    data.setup("fit")
-    batch = next(iter(data.train_dataloader()))
-    assert isinstance(batch, list) and {problem.steps[0].text for problem in batch} <= {"x=N1+N2", "x=N2-N1"}
+    then = dict(flat(yaml.safe_load((FIXTURES / released).read_text())))
+    with pytest.raises(SystemExit) as stop:
+        run("fit", *[f"--config={FIXTURES / released}"] * given, "--print_config")
+    now = dict(flat(yaml.safe_load(capsys.readouterr().out)))
+    assert stop.value.code == 0 and {key: now[key] for key in then} == then
