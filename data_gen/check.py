@@ -5,6 +5,8 @@ from dataclasses import fields
 from pathlib import Path
 
 from lightning_calc.data.entries import Columns, Entry, read_entries
+from lightning_calc.data.repeats import repeated
+from lightning_calc.data.splitting import split_of
 from lightning_calc.formats import FORMATS, all_formats
 from lightning_calc.formats.claims import unchecked
 from lightning_calc.registry import create
@@ -34,15 +36,33 @@ def _run(args: argparse.Namespace) -> int:
     entries = read_entries(args.file.expanduser(), columns, keep_broken=True, formats=formats)
     first: dict[str, Entry] = {}
     faulty = 0
+    leaks, near_copies = _repeats(entries)
     for entry in entries:
         fault = entry.fault or _clash(entry, first.setdefault(normalize(entry.problem.question), entry))
+        fault = fault or leaks.get(entry.place)
         if not fault and (doubt := unchecked(entry.problem.steps, entry.problem.answer)):
             fault = f"not checked: {doubt}"
         if fault:
             faulty += 1
             print(f"{entry.place}: {fault}")
+        elif entry.place in near_copies:
+            print(f"{entry.place}: note: {near_copies[entry.place]}")
     print(f"{len(entries) - faulty:,} of {len(entries):,} rows are sound.")
     return int(faulty > 0)
+
+
+def _repeats(entries: list[Entry]) -> tuple[dict[str, str], dict[str, str]]:
+    """By their places, the rows that repeat a row of another split or fold, and those that nearly do."""
+    parts: dict[str, list[Entry]] = {}
+    for entry in entries:
+        parts.setdefault(f"fold {entry.fold}" if entry.fold else split_of(entry), []).append(entry)
+    leaks, near_copies = {}, {}
+    for name, own in parts.items():
+        for other in (other for other in parts if other != name and other.startswith(("train", "fold "))):
+            same, near = repeated([e.problem for e in own], (e.problem for e in parts[other]))
+            leaks |= {own[i].place: f"this {name} row repeats a {other} row" for i in same}
+            near_copies |= {own[i].place: f"this {name} row nearly repeats a {other} row" for i in near}
+    return leaks, near_copies
 
 
 def _clash(entry: Entry, earlier: Entry) -> str | None:

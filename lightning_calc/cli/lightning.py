@@ -40,6 +40,7 @@ from lightning_calc.tracking.validating import CompleteValidation
 from lightning_calc.training import processes
 from lightning_calc.training.reinforce import Reinforce, Reinforcement
 from lightning_calc.training.rounding import RoundFrozenLayers
+from lightning_calc.training.unused import warn_unused
 
 SEEDS_HELP = "--seeds S [S ...] runs once for each seed, as one W&B group, and sums the seeds up."
 
@@ -50,6 +51,12 @@ _TRAINER_DEFAULTS = {
     "enable_model_summary": False,
 }
 _SOURCES = ("path", "extra", "columns", "fold", "folds")  # the settings of `data` that choose its problems
+_LENGTHS = {
+    "fit": ("max_steps", "max_epochs", "limit_train_batches"),
+    "validate": ("limit_val_batches",),
+    "test": ("limit_test_batches",),
+    "predict": ("limit_predict_batches",),
+}
 _NOISE = (
     "Experiment logs directory .* exists and is not empty",
     ".*`LeafSpec` is deprecated|.*isinstance.treespec, LeafSpec",
@@ -204,6 +211,11 @@ class _CLI(LightningCLI):
         self._read_inputs(command)  # missing data is reported before a folder is made
         if command == "fit" and given.max_steps == -1 and given.max_epochs is None and given.max_time is None:
             raise InputError("fit needs a length: give --config, --trainer.max_steps or --trainer.max_epochs")
+        for key in _LENGTHS[command]:
+            if given[key] == 0:
+                raise InputError(f"trainer.{key} is 0, so {command} would do nothing")
+        if not config.reinforce.enabled:
+            warn_unused(config.reinforce, "reinforce", "without after_steps or after_epochs")
         self.folder = runs.folder(command, config.name, config.run_dir, given.default_root_dir, self.start)
         kind: folders.Kind = "fit" if command == "fit" else "evaluation"
         if processes.is_first():
@@ -263,6 +275,13 @@ class _CLI(LightningCLI):
         if command == "fit":
             callbacks.append(CompleteValidation())
         return [*callbacks, StopOnSignal(save, processes.requeue_signal(_as_list(given.plugins)))]
+
+    def after_fit(self) -> None:
+        if self.trainer.global_step == self.start.step:
+            done = f"the fit took no step, as its limits are reached at step {self.start.step}"
+            if not storage.checkpoints_in(self.folder):
+                raise InputError(f"{done}; raise trainer.max_steps, max_epochs or max_time")
+            processes.say(done.capitalize())
 
     def validate(self, **kwargs: Any) -> None:
         kwargs["verbose"] = False  # `Predictions` prints a shorter table

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from lightning_calc.arguments import share
+from lightning_calc.errors import InputError
 
 
 def add_commands(add: Callable[..., ArgumentParser]) -> None:
@@ -23,7 +24,6 @@ def add_commands(add: Callable[..., ArgumentParser]) -> None:
     export.add_argument(
         "--precision",
         type=share,
-        default=0.9,
         metavar="P",
         help="with --calibrate, withhold answers so that this share of the rest is right (default: 0.9)",
     )
@@ -46,10 +46,14 @@ def _export(args: Namespace) -> None:
     from lightning_calc.inference import storage
     from lightning_calc.tracking.results import read_runs
 
+    if args.precision is not None and not args.calibrate:
+        raise InputError("--precision sets the threshold of --calibrate, and needs it; --half stores 16 bits")
     reasoner = storage.load(args.checkpoint)
     if args.calibrate:
         predictions = [row for run in read_runs([args.calibrate]) for row in run.predictions]
-        reasoner.decoding = calibrate(reasoner.decoding, predictions, args.precision)
+        reasoner.decoding = calibrate(
+            reasoner.decoding, predictions, 0.9 if args.precision is None else args.precision
+        )
         print(f"Answers need a confidence of {reasoner.decoding.min_confidence}")
     storage.export(reasoner, args.folder, args.checkpoint, args.half)
     print(f"Wrote {args.folder}")

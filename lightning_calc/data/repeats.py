@@ -2,10 +2,11 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from lightning_calc.text.numbers import extract_numbers
+from lightning_calc.text.problem import Problem, normalize
 
 _SHARED_WORDS = 0.5  # of the shorter text
 _SHARED_OF_LONGER = 0.25  # Few numbers coincide by chance, and "what is" then makes half of a short text.
@@ -19,6 +20,31 @@ _Numbers = frozenset[Fraction]
 def text_key(question: str) -> str:
     """Equal for texts that differ only in case, spacing and punctuation."""
     return "".join(re.findall(r"[^\W_]", question.lower()))
+
+
+def question_key(question: str) -> tuple[str, ...]:
+    """Like `text_key`, but it also tells apart texts whose numbers or mathematical signs differ."""
+    text = normalize(question)
+    return *_spelling(text), *re.findall(r"[+*/^×÷−<>=%√]|(?<![^\W\d_]{2})-|(?<=\d)[.:](?=\d)", text)
+
+
+def repeated(problems: Sequence[Problem], others: Iterable[Problem]) -> tuple[set[int], set[int]]:
+    """The indices of the problems that ask a question of the `others`, and of those that are near copies.
+
+    A near copy counts only if it has the same answer, or "Add 9 and 4" would repeat "Multiply 9 and 4".
+    """
+    by_answer = defaultdict(list)
+    for problem in others:
+        by_answer[problem.answer].append(problem.question)
+    asked = {question_key(question) for questions in by_answer.values() for question in questions}
+    alike = {answer: Repeats(by_answer[answer]) for answer in by_answer.keys() & {p.answer for p in problems}}
+    same = {index for index, p in enumerate(problems) if question_key(p.question) in asked}
+    return same, {index for index, p in enumerate(problems) if p.question in alike.get(p.answer, ())} - same
+
+
+def unseen(problems: Iterable[Problem], held_out: Iterable[Problem]) -> list[Problem]:
+    forbidden = Repeats(problem.question for problem in held_out)
+    return [problem for problem in problems if problem.question not in forbidden]
 
 
 class Repeats:

@@ -35,13 +35,18 @@ def split(entries: Sequence[Entry], folds: int | None, name: object) -> Splits:
     return dict(sorted(splits.items()))
 
 
+def split_of(entry: Entry) -> str:
+    """The usual name of the row's split, which is empty if it has none."""
+    key = column_key(entry.split).rstrip(".")
+    return _SYNONYMS.get(key, key)
+
+
 def _given(entries: Sequence[Entry], by_fold: bool) -> Splits:
     splits: Splits = defaultdict(list)
     named = any(entry.split for entry in entries)
     by_fold = by_fold and any(entry.fold for entry in entries)
     for entry in entries:
-        key = column_key(entry.split).rstrip(".")
-        key = _SYNONYMS.get(key, key)
+        key = split_of(entry)
         if by_fold and entry.fold.isdecimal():
             key = f"fold{int(entry.fold[:9])}"
         elif by_fold and (entry.fold or not key):

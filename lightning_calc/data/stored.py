@@ -77,10 +77,13 @@ def manifest(folder: Path) -> dict[str, Any]:
 
 
 def read(folder: Path) -> dict[str, datasets.Dataset]:
-    names = manifest(folder).get("counts", {})
+    found = manifest(folder)
     try:
-        return {name: datasets.Dataset.load_from_disk(folder / name) for name in names}
-    except (OSError, KeyError, ValueError) as error:
+        for name, digest in found.get("sha256", {}).items():
+            if not (folder / name).is_file() or _sha256(folder / name) != digest:
+                raise ValueError(f"{name[:100]} is not as it was written")
+        return {name: datasets.Dataset.load_from_disk(folder / name) for name in found.get("counts", {})}
+    except (AttributeError, OSError, KeyError, ValueError) as error:
         raise InputError(f"{folder}: the data set is damaged ({error}); make it again") from None
 
 

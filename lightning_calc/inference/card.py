@@ -1,8 +1,9 @@
-"""The model card that an exported folder holds as its README."""
+"""What an exported folder tells others: its model card, and none of the user's paths."""
 
 import json
 import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from torch import Tensor
@@ -32,10 +33,12 @@ def model_card(
         "Seed": config.get("seed_everything"),
         "Training steps": steps,
     }
-    rows = [f"| {title} | `{_cell(fact)}` |" for title, fact in facts.items() if fact not in (None, [])]
+    rows = [
+        f"| {title} | `{_cell(_names(fact))}` |" for title, fact in facts.items() if fact not in (None, [])
+    ]
     name = re.sub(r"[^\w.-]+", "-", name)
     return f"""---
-{yaml.safe_dump(metadata | ({"base_model": base} if base else {}))}---
+{yaml.safe_dump(metadata | ({"base_model": base} if base and base == _names(base) else {}))}---
 
 # {name}
 
@@ -56,6 +59,26 @@ The calculations are exact, but the model can choose the wrong ones. It is most 
 that are unlike its training data, so read the steps before you trust an answer. The terms of its data, and
 of any pretrained model that it builds on, apply to it. `lightning-calc test` measures its accuracy.
 """
+
+
+def without_paths(description: Mapping[str, Any]) -> dict[str, Any]:
+    """Names stand for the places that are never read again. A language model needs the path of its base."""
+    found = dict(description)
+    for section in found.keys() & {"architecture", "encoder"}:
+        found[section] = _names(found[section])
+    if combination := found.get("combination"):
+        members = {name: without_paths(member) for name, member in combination["members"].items()}
+        found |= {"backbone": _names(found["backbone"]), "combination": combination | {"members": members}}
+    return found
+
+
+def _names(value: Any) -> Any:
+    """Plain data, with the last part of each absolute path in its place."""
+    if isinstance(value, dict):
+        return {key: _names(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_names, value))
+    return Path(value).name if isinstance(value, str) and Path(value).is_absolute() else value
 
 
 def _cell(fact: object) -> str:

@@ -2,6 +2,7 @@
 
 import hashlib
 import warnings
+import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,7 +16,7 @@ from torch import Tensor
 from lightning_calc.decoding.settings import Precision
 from lightning_calc.errors import InputError, check_format
 from lightning_calc.files import check_replaceable, replacing, write_json
-from lightning_calc.inference.card import model_card
+from lightning_calc.inference.card import model_card, without_paths
 from lightning_calc.inference.checking import check_description, check_reasoner, sizes_within
 from lightning_calc.inference.description import FORMAT_VERSION, describe, network_weights, restore, upgraded
 from lightning_calc.inference.reasoner import Reasoner
@@ -28,6 +29,7 @@ _BUNDLED = Path(__file__).parents[1] / "bundled"
 _DESCRIPTION = "model.json"
 _WEIGHTS = "model.safetensors"
 _CARD = "README.md"
+_CHECKSUM = "weights_sha256"
 
 
 def bundled() -> list[str]:
@@ -71,16 +73,17 @@ def read(model: str | Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
             f"{model}: not a checkpoint, an exported folder or a bundled model ({', '.join(bundled())})"
         )
     description = _current(read_json(path / _DESCRIPTION), path)
-    try:
-        return description, safetensors.torch.load((path / _WEIGHTS).read_bytes())
-    except SafetensorError:
-        raise InputError(f"{path / _WEIGHTS}: damaged or cut short") from None
+    weights = (path / _WEIGHTS).read_bytes()
+    with suppress(SafetensorError):
+        if description.pop(_CHECKSUM, None) in (None, _sha256(weights)):  # Older exports have none.
+            return description, safetensors.torch.load(weights)
+    raise InputError(f"{path / _WEIGHTS}: damaged or cut short, or not the weights that were exported")
 
 
 def export(reasoner: Reasoner, folder: Path, origin: str | Path | None = None, half: bool = False) -> None:
     """`origin` is the model that was loaded, whose checkpoint tells the model card how it was trained."""
     check_replaceable(folder, _own_files(folder), "an exported model")
-    description, weights = describe(reasoner), reasoner.network.state_dict()
+    description, weights = without_paths(describe(reasoner)), reasoner.network.state_dict()
     if half:
         weights = {name: t.half() if t.is_floating_point() else t for name, t in weights.items()}
     path = _path_of(origin) if origin else None
@@ -88,11 +91,14 @@ def export(reasoner: Reasoner, folder: Path, origin: str | Path | None = None, h
     card = model_card(
         folder.name, description, weights, checkpoint.get(CONFIG_KEY, {}), checkpoint.get("global_step")
     ).encode()
+    stored = safetensors.torch.save(weights)
     with replacing(folder) as draft:
         draft.mkdir()
-        (draft / _WEIGHTS).write_bytes(safetensors.torch.save(weights))
+        (draft / _WEIGHTS).write_bytes(stored)
         (draft / _CARD).write_bytes(card)
-        write_json(draft / _DESCRIPTION, description | {"card_sha256": hashlib.sha256(card).hexdigest()})
+        write_json(
+            draft / _DESCRIPTION, description | {_CHECKSUM: _sha256(stored), "card_sha256": _sha256(card)}
+        )
 
 
 def checkpoints_in(folder: Path) -> list[Path]:
@@ -116,6 +122,9 @@ def read_checkpoint(source: Path | IO[bytes], map_location: Any = "cpu") -> dict
         warnings.catch_warnings(action="ignore"),
     ):
         try:
+            if zipfile.ZipFile(file).testzip():  # torch writes checksums, and does not read them
+                raise zipfile.BadZipFile
+            file.seek(0)
             checkpoint = torch.load(file, map_location=map_location, weights_only=True)
         except Exception:  # torch raises many kinds on a damaged file
             raise InputError(f"{source}: not a checkpoint, or damaged or cut short") from None
@@ -146,13 +155,17 @@ def _step(checkpoint: Path) -> int:
     return -1
 
 
+def _sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
 def _own_files(folder: Path) -> set[str]:
     """Other programs use the same names, and a README that the user has written or edited is not ours."""
     found = read_json(folder / _DESCRIPTION) if (folder / _DESCRIPTION).is_file() else {}
     if not {"format_version", "decoding", "tokenizer"} <= found.keys():
         return set()
     card = (folder / _CARD).read_bytes() if (folder / _CARD).is_file() else b""
-    is_own = found.get("card_sha256") == hashlib.sha256(card).hexdigest()
+    is_own = found.get("card_sha256") == _sha256(card)
     return {_DESCRIPTION, _WEIGHTS, _CARD} if is_own else {_DESCRIPTION, _WEIGHTS}
 
 

@@ -29,7 +29,7 @@ class Wandb:
         entity: Your user or team.
         group: Runs that belong together.
         attention_maps: How many are drawn at each validation.
-        log_model: Log the best model of a fit as an artifact. By default, only when online.
+        log_model: Upload the best model of a fit as an artifact, which is not done by default.
     """
 
     mode: Literal["auto", "online", "offline", "disabled"] = "auto"

@@ -1,4 +1,4 @@
-"""A callback that sends pictures of attention, and the trained model, to W&B."""
+"""A callback that sends pictures of attention, and on request the trained model, to W&B."""
 
 import re
 import tempfile
@@ -55,10 +55,8 @@ class WandbMedia(pl.Callback):
                 )
 
     def on_fit_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
-        best, asked = storage.checkpoint_in(self.folder, "best"), self.settings.log_model
-        if not (logger := _active(trainer)) or not best.is_file():
-            return
-        if asked or (asked is None and not logger.experiment.offline):
+        best = storage.checkpoint_in(self.folder, "best")
+        if self.settings.log_model and (logger := _active(trainer)) and best.is_file():
             name = re.sub(r"[^\w.-]+", "-", self.folder.name, flags=re.ASCII)[:100]
             artifact = wandb.Artifact(f"model-{name}", "model")
             with despite_wandb_errors("the model"):

@@ -41,6 +41,8 @@ class StopOnSignal(pl.Callback):
         if threading.current_thread() is threading.main_thread():
             for number in filter(None, (signal.SIGTERM, self.requeue_signal)):
                 signal.signal(number, note)
+        if trainer.received_sigterm:  # just before now, which Lightning heeds only in training
+            note(signal.SIGTERM, None)
 
     on_train_start = on_validation_start = on_test_start = on_predict_start = _listen  # type: ignore[assignment]
 

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, is_dataclass, replace
+from pathlib import Path
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -81,6 +82,9 @@ def new_reasoner(
         except TypeError as error:
             raise InputError(f"cannot make the backbone {BACKBONES.name_of(backbone)!r}: {error}") from None
         reasoner = Reasoner(network, format, module.decoding, options)
+    check_calculator(reasoner)
+    if module.init_from and module.glove:
+        say("warning: model.glove will have no effect beside model.init_from")
     if from_plugins := set(FUNCTIONS) - set(FUNCTIONS.built_in):
         called = {name for problem in problems for step in problem.steps for name in functions_in(step.text)}
         reasoner.functions = tuple(sorted({*reasoner.functions, *called} & from_plugins))
@@ -93,6 +97,14 @@ def new_reasoner(
     return reasoner
 
 
+def check_calculator(reasoner: Reasoner) -> None:
+    if not reasoner.decoding.calculator and not reasoner.format.has_calls:
+        name = FORMATS.name_of(type(reasoner.format))
+        raise InputError(
+            f"model.decoding.calculator cannot be false: the format {name} has no results to write"
+        )
+
+
 def restored(module: "CalcModule", description: Mapping[str, Any], weights: Mapping[str, Tensor]) -> Reasoner:
     """A stored model under the module's settings, which may differ from its own where the weights allow."""
     stored, stored_options = BACKBONES.resolve(description["backbone"])
@@ -103,6 +115,10 @@ def restored(module: "CalcModule", description: Mapping[str, Any], weights: Mapp
         )
     if (units := description["tokenizer"]["units"]) != _units(module):
         raise InputError(f"the stored model has units: {units}, not {module.units}")
+    for key, pinned in description.get("base", {}).items():
+        moved = Path(str(options.get("base"))).expanduser().is_dir()
+        if options.get(key) not in (None, pinned, stored_options.get(key)) and not moved:
+            raise InputError(f"the stored model has the {key} {pinned}, not {options[key]}")
     own = {key: value for key in ("task", "format", "tool") if (value := getattr(module, key))}
     own["backbone"] = {"name": BACKBONES.name_of(backbone)} | stored_options | options
     own |= {"architecture": asdict(module.architecture), "decoding": asdict(module.decoding)}

@@ -6,11 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, cast
 
 import datasets
+import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 import pytorch_lightning as pl
 
 from lightning_calc.data import stored
 from lightning_calc.data.entries import Columns, entries
+from lightning_calc.data.repeats import repeated, unseen
 from lightning_calc.data.tables import Row, data_set_rows
 from lightning_calc.errors import InputError
 from lightning_calc.formats import SolutionFormat, default_formats
@@ -36,7 +39,7 @@ from lightning_calc.training.sources import (
     split_entries,
     training_format,
 )
-from lightning_calc.training.word_data import unseen, unseen_extras
+from lightning_calc.training.word_data import with_extras
 
 if TYPE_CHECKING:
     from lightning_calc.training.module import CalcModule
@@ -99,6 +102,7 @@ class ProblemData(pl.LightningDataModule):
         self.formats = default_formats()  # those that the model can write; `connect` sets them
         self._module: CalcModule | None = None
         self._in_memory: Callable[[], Splits] | None = None
+        self._as_given = False
         self._train: Problems = Listed([])
         self._sets: dict[str, dict[str, Problems]] = {}
         self.fingerprint: str | None = None  # of the splits that a fit reads, once it has read them
@@ -115,7 +119,7 @@ class ProblemData(pl.LightningDataModule):
         given = {"train": train, "validation": validation, "test": test}
         splits = {name: rows for name, problems in given.items() if len(rows := stored.in_memory(problems))}
         data = cls("the problems", **settings)
-        data._in_memory = splits.copy
+        data._in_memory, data._as_given = splits.copy, True
         return data
 
     @classmethod
@@ -238,28 +242,61 @@ class ProblemData(pl.LightningDataModule):
         extra = self._splits_of(self.extra, lambda name: name.startswith(("train", "extra", "fold")))
         validation = [split for name, split in self.splits.items() if name == "validation"]
         self.fingerprint = fingerprint([*training, *extra, *validation])
-        sample = _problems(split.take(min(len(split), _FORMAT_SAMPLE)) for split in training or extra)
-        self.format = training_format(self.formats, sample)
-        if training and type(self.format).targets is SolutionFormat.targets and not extra:
-            return self._with_steps(datasets.concatenate_datasets(training))
+        sample, others = (
+            _problems(s.take(min(len(s), _FORMAT_SAMPLE)) for s in of) for of in (training, extra)
+        )
+        self.format = training_format(
+            self.formats, sample if any(p.steps or p.equations for p in sample) else others
+        )
+        if self.canonical and "word_problems" not in self.format.units:
+            say("warning: data.canonical will have no effect on other solutions than templates")
+        if self.held_out and not extra:
+            say("warning: data.held_out will have no effect without data.extra")
         held_out = [*tests.values(), *validation]
+        if files := [name for name in self.test_files or () if Path(name).expanduser().exists()]:
+            held_out += map(stored.in_memory, read_test_files(files, self.columns, self.formats).values())
+        if training:
+            training = [self._without_repeats(datasets.concatenate_datasets(training), held_out)]
+        if training and type(self.format).targets is SolutionFormat.targets and not extra:
+            return self._with_steps(*training)
         own = _problems(training)
         if self.manifest.get(
             "quality"
         ):  # a public set, whose folds hold near copies of each other's problems
             own = unseen(own, _problems(held_out))
         held_out += self._splits_of(self.held_out, lambda name: name not in ("train", "extra"))
-        extras = unseen_extras(own, _problems(extra), _problems(held_out)) if extra else []
-        problems = [*own, *extras][: self.train_limit]
+        problems = with_extras(own, _problems(extra), _problems(held_out), self.format) if extra else own
+        problems = problems[: self.train_limit]
         usable = self.format.targets(problems, self.canonical)
         if not usable:
             raise InputError(f"{self.path}: no training problem has {self.format.column} that can be learnt")
         say(f"Training on the {len(usable):,} of {len(problems):,} problems that can be learnt")
         return Listed(usable)
 
+    def _without_repeats(self, rows: datasets.Dataset, held_out: list[datasets.Dataset]) -> datasets.Dataset:
+        others, suspects = _problems(held_out), np.arange(len(rows))
+        if self.manifest:  # Of what may be millions of rows, only those with the very same text are read.
+            asked = pa.array([problem.question for problem in others], pa.string())
+            suspects = suspects[pc.is_in(rows.with_format("arrow")[:]["question"], asked).to_numpy()]
+        problems = _problems([rows.select(suspects, keep_in_memory=True)])
+        same, near = repeated(problems, others)
+        if self._as_given:
+            same, near = set(), same | near
+        if len(same) == len(rows):
+            raise InputError(f"{self.path}: every training problem repeats a validation or test problem")
+        for found, what in (
+            (same, "are left out, as they repeat a validation or test problem"),
+            (near, "repeat or nearly repeat a validation or test problem, so scores may be too high"),
+        ):
+            if found:
+                example = problems[min(found)].question[:100]
+                say(f"warning: {len(found):,} of {len(rows):,} training problems {what}: {example!r}")
+        kept = np.delete(np.arange(len(rows)), suspects[list(same)])
+        return rows.select(kept, keep_in_memory=True) if same else rows
+
     def _with_steps(self, rows: datasets.Dataset) -> Problems:
         """Steps that are their own targets stay on disk, so that millions of problems take no memory."""
-        lengths = pc.list_value_length(rows.data.column("steps")).to_numpy()
+        lengths = pc.list_value_length(rows.with_format("arrow")[:]["steps"]).to_numpy()
         if not lengths.any():
             raise InputError(f"{self.path}: no training problem has sound steps or equations")
         if not lengths.all():

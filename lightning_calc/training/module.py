@@ -24,7 +24,7 @@ from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.inference.solver import Solution, Solver
 from lightning_calc.model import BACKBONES, DEFAULT_BACKBONE
 from lightning_calc.model.architecture import Architecture
-from lightning_calc.model.backbone import Backbone
+from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Batch
 from lightning_calc.model.loss import masked_cross_entropy
 from lightning_calc.registry import Spec
@@ -36,6 +36,7 @@ from lightning_calc.training.datamodule import ProblemData
 from lightning_calc.training.metrics import Evaluation, Prediction, judge
 from lightning_calc.training.optimization import Optimization, Schedule
 from lightning_calc.training.plain_loaders import as_problems, sample_of
+from lightning_calc.training.unused import warn_of_model
 
 # This hook adapts plain loaders' batches. Lightning warns of it whenever there is a data module.
 warnings.filterwarnings("ignore", "You have overridden `on_before_batch_transfer` in `LightningModule`")
@@ -161,8 +162,17 @@ class CalcModule(pl.LightningModule):
         return []
 
     def setup(self, stage: str) -> None:
-        if stage != "fit" or hasattr(self, "reasoner"):
-            return
+        if stage == "fit" and not hasattr(self, "reasoner"):
+            self._build()
+
+    def on_fit_start(self) -> None:
+        warn_of_model(
+            self.reasoner, NetworkSettings(self.units, self.architecture, self.glove), self.optimization
+        )
+
+    on_test_start = on_predict_start = on_fit_start
+
+    def _build(self) -> None:
         size = BACKBONES.resolve(self.backbone)[0].sample_size
         if data := self.data:
             format, problems = data.format, data.vocabulary_sample(size)
@@ -179,6 +189,8 @@ class CalcModule(pl.LightningModule):
         description = storage.description_in(checkpoint, "the checkpoint")
         self.reasoner = building.restored(self, description, network_weights(checkpoint["state_dict"]))
         self.network = self.reasoner.network
+        if description["decoding"]["calculator"]:  # A release could store one that has it off to no effect.
+            building.check_calculator(self.reasoner)
 
     def configure_optimizers(self) -> OptimizerLRSchedulerConfig:
         optimizer = self.optimization.build(self.network)

@@ -11,6 +11,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from lightning_calc.errors import InputError
+
 _MOMENTUM = 0.95
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)
 _ITERATIONS = 5
@@ -27,6 +29,15 @@ class Muon(torch.optim.AdamW):
                 self._step_matrices(group)
         super().step()
         return loss
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        """The settings that this optimizer was made with win over the stored ones."""
+        groups = self.param_groups
+        super().load_state_dict(state_dict)
+        for own, loaded in zip(groups, self.param_groups, strict=True):
+            if own.get("muon") != loaded.get("muon"):
+                raise InputError("a resumed fit keeps its optimizer; start a new fit with --model.init_from")
+            loaded.update({key: own[key] for key in own.keys() & {"betas", "weight_decay", "scale"}})
 
     @torch.no_grad()
     def _step_matrices(self, group: dict[str, Any]) -> None:

@@ -23,6 +23,7 @@ from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction
 from lightning_calc.training.building import evaluating
 from lightning_calc.training.module import CalcModule
+from lightning_calc.training.processes import say
 
 _LEAST_SPREAD = 1e-4  # Samples that all earn the same have none to divide by.
 
@@ -89,6 +90,10 @@ class Reinforce(pl.Callback):
                 trained = {name: p for name, p in module.network.named_parameters() if p.requires_grad}
                 start = self._reference or {name: p.detach().clone() for name, p in trained.items()}
                 self._reference = {name: weight.to(module.device) for name, weight in start.items()}
+
+    def on_train_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
+        if not module.objective:
+            say("warning: the fit ended before reinforce.after_steps or after_epochs, without REINFORCE")
 
     def _step(self, module: CalcModule, batch: Batch) -> Tensor:
         loss, figures = policy_loss(module.reasoner, batch.problems, self.settings, self._reference)

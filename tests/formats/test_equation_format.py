@@ -1,4 +1,5 @@
 import pytest
+from conftest import solution_format
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -8,7 +9,7 @@ from lightning_calc.formats.equations.templates import canonical
 from lightning_calc.formats.equations.tokenizer import WordTokenizer
 from lightning_calc.symbolic.calculator import calculate
 from lightning_calc.text.problem import Problem
-from lightning_calc.training.word_data import unseen_extras
+from lightning_calc.training.word_data import with_extras
 
 
 @given(st.fractions(), st.fractions())
@@ -70,4 +71,5 @@ def test_extra_problems_that_repeat_a_test_problem_are_removed():
     ]
     kept = ["Tom has 13 apples and eats 5. How many are left?", "A 12 m rope is cut in 5 pieces."]
     problems = [Problem(text, "") for text in [*extra, *kept, "Own 1"]]
-    assert [p.question for p in unseen_extras([Problem("own 1.", "")], problems, [test])] == kept
+    found = with_extras([Problem("own 1.", "")], problems, [test], solution_format("templates"))
+    assert [problem.question for problem in found] == ["own 1.", *kept]

@@ -112,7 +112,7 @@ def test_the_wrong_recipe_names_the_right_one(crossval_run, capsys):
     assert "--config own-equations" in capsys.readouterr().err
 
 
-def test_the_model_is_logged_as_an_artifact_when_asked_or_online(prose_run, tiny_run):
+def test_the_model_is_logged_as_an_artifact_only_when_asked(prose_run, tiny_run):
     def artifacts(folder):
         return [r["artifact"]["type"] for r in wandb_records(folder) if "artifact" in r]
 

@@ -76,14 +76,7 @@ def service():
 
 @pytest.fixture
 def fit(tiny_config):
-    return [
-        "fit",
-        "--config",
-        tiny_config,
-        "--run_dir=run",
-        "--trainer.max_steps=5",
-        "--wandb.log_model=false",
-    ]
+    return ["fit", "--config", tiny_config, "--run_dir=run", "--trainer.max_steps=5"]
 
 
 def test_it_is_online_only_when_logged_in(monkeypatch):
@@ -109,6 +102,7 @@ def test_a_logged_in_users_fit_goes_online_and_survives_failed_uploads(service, 
     assert run(*fit) == 0 and not list(Path("run/wandb").glob("offline-*"))
     assert "warning: W&B did not get the table" in capsys.readouterr().err
     assert any("wandb-history.jsonl" in text and "val/loss" in text for text in service.received)
+    assert not Path("run/model").exists() and not any("model-run" in text for text in service.received)
 
 
 def test_a_refused_fit_stays_offline_unless_online_was_asked_for(service, fit, capsys):
