@@ -18,7 +18,7 @@ from lightning_calc.tools import DEFAULT_TOOL, TOOLS
 
 def add_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "file", type=Path, help="JSON Lines, JSON, CSV, TSV, Parquet, a saved data set or a Hub id"
+        "file", type=Path, help="a workbook, CSV, TSV, JSON, XML, Parquet, a saved data set or a Hub id"
     )
     for column in fields(Columns):
         parser.add_argument(f"--{column.name}", metavar="COLUMN", help=f"default: {column.default}")

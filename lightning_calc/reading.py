@@ -1,20 +1,17 @@
 """Reads text and JSON as people save them."""
 
-import codecs
 import json
+import math
 from pathlib import Path
 from typing import Any, BinaryIO
+
+import charset_normalizer
 
 from lightning_calc.errors import InputError
 
 MAX_BYTES = 200_000_000  # of a file that is read whole
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -31,24 +28,19 @@ def read_stream(stream: BinaryIO, place: object) -> bytes:
     return b"".join(blocks)
 
 
-def check_size(size: int, place: object) -> None:
-    if size > MAX_BYTES:
-        raise InputError(f"{place}: too large: the limit is {MAX_BYTES // 10**6} MB")
+def check_size(size: int, place: object, limit: int = MAX_BYTES) -> None:
+    if size > limit:
+        raise InputError(f"{place}: too large: the limit is {limit // 10**6} MB, also once unpacked")
 
 
 def decode(data: bytes, place: object) -> str:
-    """UTF-8, UTF-16 or UTF-32, or else Windows-1252, with any line ending turned into a newline."""
-    marked = [encoding for mark, encoding in _BYTE_ORDER_MARKS if data.startswith(mark)]
-    if not marked and b"\0" in data[:2]:
-        marked = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
-    for encoding in marked[:1] or ["utf-8-sig", "cp1252"]:
-        try:
-            text = data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.replace("\r\n", "\n").replace("\r", "\n")
-    raise InputError(f"{place}: not a text file")
+    """The text in the first of the encodings that fits, with any line ending turned into a newline."""
+    # The library's own ranking is for prose: it takes the UTF-8 of "48 ÷ 6" for Windows-1252.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
+    if match is None or "\0" in str(match):
+        raise InputError(f"{place}: not a text file; save it as UTF-8")
+    return str(match).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def numbered_lines(text: str) -> list[tuple[int, str]]:

@@ -8,24 +8,34 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from lightning_calc.data.layouts import (
-    answer_with_points,
-    has_decimal_commas,
-    whole_question,
-    with_numbers,
-    with_points,
+from lightning_calc.data import layouts
+from lightning_calc.data.tables import (
+    NAMING,
+    SUFFIXES,
+    Row,
+    column_key,
+    counts_items,
+    missing_column,
+    parse_table,
+    read_table,
 )
-from lightning_calc.data.tables import SUFFIXES, Row, column_key, parse_table, read_table
 from lightning_calc.errors import InputError
 from lightning_calc.formats import SolutionFormat, choose_format, default_formats
-from lightning_calc.reading import decode, numbered_lines, read_bytes
+from lightning_calc.reading import MAX_BYTES, decode, numbered_lines, read_bytes
 from lightning_calc.symbolic.answers import parse_value
 from lightning_calc.tasks import Task
+from lightning_calc.text.items import without_item_number
 from lightning_calc.text.problem import Problem, Step, question_fault
 
 NO_SOLUTION = "there are no steps or equations"
 
-_FINAL = "####"  # GSM8K's way to end a solution with its answer
+# Other names of a column, for a table that lacks the usual one. A worked solution ends in its answer.
+_ANSWERS = ("answers", "answer key", "correct answer", "solution", "output", "response", "completion")
+_PUBLISHED = ({"answer": "correct", "steps": "rationale"}, {"answer": "result", "steps": "chain"})
+_SECTION = re.compile(r"(?:section|part) \w{1,3}(?:[:.]| [-–])?(?: [^\W\d]+){0,3}", re.IGNORECASE)
+_TOTAL = re.compile(r"(?:sub|grand )?totals?(?: marks| points| score)?:?", re.IGNORECASE)
+_POSED = re.compile(r".*\?|[^=]*\d ?[-+*/×÷] ?\d[^=]*=?")
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d 00:00:00")
 _DATE = re.compile(r"\d+([-/.])\d+\1\d+.*|(\d+[-. ]+)?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\b.*")
 
 
@@ -90,19 +100,54 @@ def read_entries(
 def entries(
     rows: Sequence[Row], columns: Columns, name: object, formats: Sequence[SolutionFormat] = ()
 ) -> list[Entry]:
-    keys = _keys(rows, columns, name)
-    records = [_record(row, keys) for row in rows]
+    rows, question = problem_rows(rows, columns.question, name)
+    formats = formats or default_formats()
+    keys = _keys(rows, replace(columns, question=question), name)
+    records = [_record(row, keys, formats[0].task) for row in rows]
     kept = [
         (row, record) for row, record in zip(rows, records, strict=True) if row.fault or any(record.values())
     ]
     if not kept:
         raise InputError(f"{name}: holds no problems: all its rows are blank")
-    commas = has_decimal_commas([(row, record["answer"]) for row, record in kept])
-    format = choose_format(formats or default_formats(), [_unchecked(record) for _, record in kept])
+    answers = [(row.place, record["answer"]) for row, record in kept if not row.fault]
+    typed = all(record["answer"] == _text(row.cells.get(keys["answer"]), "answer") for row, record in kept)
+    commas = layouts.has_decimal_commas(answers, rows[0].delimiter, strict=typed)
+    format = choose_format(formats, [_unchecked(record) for _, record in kept])
     return [
         _entry(row, _with_points(record, format.column, commas), _extra(row, keys), format)
         for row, record in kept
     ]
+
+
+def problem_rows(rows: Sequence[Row], column: str, name: object) -> tuple[list[Row], str]:
+    """The rows that are meant as problems, and the key of the column that holds their questions."""
+    chats = (layouts.without_chat(row.cells) for row in rows)
+    rows = [replace(row, cells=c, fault=row.fault or f) for row, (c, f) in zip(rows, chats, strict=True)]
+    present = dict.fromkeys(key for row in rows for key in row.cells)
+    keys = [key for key in layouts.question_names(column_key(column)) if key in present or not present]
+    if not keys:
+        raise missing_column(name, column, list(present))
+    key = next((key for key in keys if not counts_items(rows, key)), None)
+    if key is None:
+        first = next(row.cells for row in rows if row.cells.get(keys[0]) not in (None, ""))
+        if posed := [own for own, cell in first.items() if _POSED.fullmatch(str(cell)[:1000].strip())]:
+            raise InputError(
+                f'{name}: the column "{keys[0]}" holds only the items\' numbers; name "{posed[0]}" instead: '
+                + NAMING
+            )
+    key = key or keys[0]
+    if not (rows := [row for row in rows if not _is_caption(row, key)]):
+        raise InputError(f"{name}: holds no rows")
+    return rows, key
+
+
+def _is_caption(row: Row, key: str) -> bool:
+    """Between a sheet's questions stand the headings of its sections, and below them a total."""
+    if not row.delimiter or row.fault:
+        return False
+    first, *others = [c.strip() for k, c in row.cells.items() if c.strip() and k != "split"] or [""]
+    is_text = not row.cells.get(key, "").strip() and bool(re.match(r"[^\W\d]{2,}(?: |$)", first))
+    return bool(_TOTAL.fullmatch(first) or (not others and (is_text or _SECTION.fullmatch(first))))
 
 
 def _keys(rows: Sequence[Row], columns: Columns, name: object) -> dict[str, str]:
@@ -111,23 +156,33 @@ def _keys(rows: Sequence[Row], columns: Columns, name: object) -> dict[str, str]
         columns = replace(columns, equations="")
     present = dict.fromkeys(key for row in rows for key in row.cells)
     keys = {role: column_key(given) for role, given in asdict(columns).items()}
+    others = [*_PUBLISHED, *({"answer": key} for key in _ANSWERS)] if "answer" not in present else []
+    others += [{"steps": "step"}, {"equations": "equation"}, {"question": "instruction", "steps": "output"}]
+    others += [{"equations": "formula"}] if "body" in present else []  # as in ASDiv
+    for layout in (layout for layout in others if all(key in present for key in layout.values())):
+        keys |= {role: key for role, key in layout.items() if keys[role] == role and role not in present}
     for role, key in keys.items():
-        if key not in present and key == role and key.removesuffix("s") in present:
-            keys[role] = key.removesuffix("s")
-        elif key not in present and (role == "answer" or key not in ("", role)):
-            raise InputError(f'{name}: has no column "{key}"; its columns are {", ".join(present)[:200]}')
+        if key not in present and (role == "answer" or key not in ("", role)):
+            raise InputError(
+                f'{name}: has no column "{key}"; its columns are {", ".join(present)[:200]}. '
+                f"Name the right one: check takes --{role}, and fit --data.columns.{role}"
+            )
     return keys
 
 
-def _record(row: Row, keys: dict[str, str]) -> dict[str, str]:
+def _record(row: Row, keys: dict[str, str], task: Task) -> dict[str, str]:
     cells = {role: row.cells.get(key) if key else None for role, key in keys.items() if role != "id"}
-    cells["question"] = whole_question(row.cells, keys["question"])
+    cells["question"] = layouts.whole_question(row.cells, keys["question"])
     record = {role: _text(cell, role) for role, cell in cells.items()}
-    worked, final, answer = record["answer"].rpartition(_FINAL)
-    if final:
-        record.update(answer=answer.strip(), steps=record["steps"] or worked)
-    record["steps"] = record["steps"].partition(_FINAL)[0].strip()
-    return record | {role: with_numbers(record[role], row.cells) for role in ("equations", "steps")}
+    worked, answer = layouts.worked_answer(record["answer"], task)
+    answer = layouts.chosen(answer, layouts.options(row.cells, record["question"])) or answer
+    steps = layouts.with_marks(layouts.without_final(record["steps"] or worked))
+    return record | {
+        "question": without_item_number(record["question"]),
+        "answer": _text(answer, "answer"),
+        "steps": layouts.with_numbers(steps, row.cells),
+        "equations": layouts.with_numbers(record["equations"], row.cells),
+    }
 
 
 def _extra(row: Row, keys: dict[str, str]) -> dict[str, Any]:
@@ -148,14 +203,14 @@ def _text(cell: object, role: str) -> str:
         return ";".join(filter(None, map(str.strip, re.split("[;\n]", text))))
     if role in ("answer", "fold"):
         text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)  # such as full-width ones
-        text = re.sub(r"(?<=\d)[ \u00a0\u2009\u202f'’](?=\d{3}(?![\d/]))", "", text)  # 1 250
+        text = re.sub(r"(?<=\d)[ \u00a0\u2009\u202f'’_](?=\d{3}(?![\d/]))", "", text)  # 1 250
         return re.sub(r"^'?(-?\d+)(\.0+)?$", r"\1", text)
     return text
 
 
 def _with_points(record: dict[str, str], column: str, commas: bool) -> dict[str, str]:
-    question, solution = with_points(record["question"], record[column])
-    answer = _text(answer_with_points(record["answer"]), "answer") if commas else record["answer"]
+    question, solution = layouts.with_points(record["question"], record[column])
+    answer = _text(layouts.answer_with_points(record["answer"]), "answer") if commas else record["answer"]
     return record | {"question": question, column: solution, "answer": answer}
 
 
@@ -167,7 +222,12 @@ def _unchecked(record: dict[str, str]) -> Problem:
 def _entry(row: Row, record: dict[str, str], extra: dict[str, Any], format: SolutionFormat) -> Entry:
     question, answer = record["question"], record["answer"]
     problem = Problem(question, answer, group=record["group"] or "all", extra=extra)
-    fault = row.fault or question_fault(question)
+    fault = row.fault or _date_fault(question) or question_fault(question)
+    listed = layouts.options(row.cells, "").values() if answer.isdecimal() and len(answer) == 1 else ()
+    if not fault and listed and not any(format.task.is_correct(answer, option) for option in listed):
+        fault = f"the answer {answer} is none of the options; if it is an index, give the letter instead"
+    if fault and (row.fault or listed):
+        problem = replace(problem, answer="")
     if not fault and _DATE.fullmatch(answer.lower()):
         fault = f"the answer {answer[:30]!r} is a date; did a spreadsheet convert a fraction?"
         problem = replace(problem, answer="")
@@ -203,15 +263,30 @@ def read_deepmind(path: Path, task: Task | None = None) -> list[Problem]:
 
 def read_questions(data: bytes, name: str, column: str = "question") -> list[str | InputError]:
     """A table's column, or else a question a line. A bad row is returned as its error."""
-    rows = parse_table(data, name, column)
-    if rows is None:
-        return [line for _, line in numbered_lines(decode(data, name))]
-    return [_question_of(row, column) for row in rows]
+    return [question for question, _ in questions_and_cells(data, name, column)]
 
 
-def _question_of(row: Row, column: str) -> str | InputError:
-    question = whole_question(row.cells, column_key(column))
-    if isinstance(question, str) and not row.fault:
-        return question.strip() if row.delimiter else question
-    fault = row.fault or f'no text under "{column}"'
-    return InputError(f"{row.place}: {fault}")
+def questions_and_cells(
+    data: bytes, name: str, column: str, limit: int = MAX_BYTES
+) -> list[tuple[str | InputError, layouts.Cells]]:
+    """Each question with its row as the file has it. `limit` is the most bytes that a file may unpack to."""
+    table = parse_table(data, name, column, limit)
+    if table is None:
+        return [(line, {"question": line}) for _, line in numbered_lines(decode(data, name))]
+    rows, key = problem_rows(table, column, name)
+    written = {row.place: row.cells for row in table}
+    return [(_question_of(row, key), written[row.place]) for row in rows]
+
+
+def _question_of(row: Row, key: str) -> str | InputError:
+    question = layouts.whole_question(row.cells, key)
+    fault = row.fault or (_date_fault(question) if isinstance(question, str) else f'no text under "{key}"')
+    if fault:
+        return InputError(f"{row.place}: {fault}")
+    return question.strip() if row.delimiter else question
+
+
+def _date_fault(question: str) -> str | None:
+    if _TIMESTAMP.fullmatch(question):
+        return f"the question {question[:10]} is a date; did the spreadsheet convert a sum such as 7-12?"
+    return None

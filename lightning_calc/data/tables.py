@@ -1,17 +1,37 @@
-"""Reads JSON Lines, JSON, CSV, TSV, Parquet and Hugging Face data sets, as people save them."""
+"""Finds the rows in a file, as people save it: in a workbook, CSV, TSV, JSON, XML, Parquet or a data set."""
 
 import csv
 import io
 import os
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from defusedxml import DefusedXmlException, ElementTree
+
+from lightning_calc.data import packed
+from lightning_calc.data.layouts import CHATS, is_chat, question_names
 from lightning_calc.errors import InputError
-from lightning_calc.reading import check_size, decode, numbered_lines, parse_json, read_bytes
+from lightning_calc.reading import MAX_BYTES, decode, numbered_lines, parse_json, read_bytes
 from lightning_calc.text.problem import normalize
+
+SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".xlsx", ".xml", ".parquet")
+NAMING = "solve takes --column, check --question, and fit --data.columns.question"
+
+_DELIMITERS = ",;\t|"
+_FENCE = re.compile(r"\A\s*?```\w*$|^```\s*\Z", re.MULTILINE)  # around a table that was copied from Markdown
+_TITLE_LINES = 20  # that may stand above the header
+_JSON_START = re.compile(r'\s*(?:\[\s*){0,2}\{\s*"|\s*\[\s*"')
+_XML_START = re.compile(r"\s*(?:<[?!]\S|<\w[^<>]*>\s*<\w)")
+_ARCHIVES = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")
+_DOCUMENTS = (b"\xd0\xcf\x11\xe0", b"%PDF-", b"{\\rtf", b"\\documentclass", b"ARROW1")
+_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[\w.+-]+)?", re.ASCII)
+_ITEM_NUMBER = re.compile(r"[Qq#(]? ?\d{1,4}[a-z]?[.)]?")
+_ASKS = re.compile(r"^\D*\d.*\?|\d\D*[?.=_]$|[\d)](?: ?[+*×÷^] ?| [-−–/x] )[-(]*\d")  # as no heading does
 
 
 @dataclass(frozen=True)
@@ -19,7 +39,7 @@ class Row:
     place: str
     cells: Mapping[str, Any]  # by `column_key`
     fault: str | None = None  # why it could not be read
-    delimiter: str = ""
+    delimiter: str = ""  # A workbook's is a tab, and a row with named fields has none.
 
 
 def column_key(name: object) -> str:
@@ -37,165 +57,238 @@ def records_as_rows(records: list[Any], name: str, **more: str) -> list[Row]:
     return [as_row(f"{name}, row {number}", record, **more) for number, record in enumerate(records, 1)]
 
 
-SUFFIXES = (".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet")
-
-_DELIMITERS = ",;\t"
-_FENCE = re.compile(r"\A\s*?```\w*$|^```\s*\Z", re.MULTILINE)  # around a table that was copied from Markdown
-_TITLE_LINES = 20  # that may stand above the header
-_JSON_START = re.compile(r'\s*(?:\{|\[\s*\{?)\s*"')
-_HUB_ID = re.compile(r"\w[\w.-]*/\w[\w.-]*(:[\w.+-]+)?", re.ASCII)
-_HUB_ADVICE = "check the name and the network, or save the data as a file"
-
-
 def is_hub_id(path: Path) -> bool:
     """Whether it is `owner/name` or `owner/name:config`, and cannot be a mistyped local path."""
     return (
         bool(_HUB_ID.fullmatch(path.as_posix()))
-        and path.suffix.lower() not in (*SUFFIXES, ".txt", ".xls", ".xlsx", ".gz", ".zip")
+        and path.suffix.lower() not in (*SUFFIXES, ".txt", ".xls", ".gz", ".zip")
         and path.parts[0] != "data"
         and not os.path.lexists(path.parts[0])
     )
 
 
 def read_table(path: Path, column: str) -> list[Row]:
-    """`column` is one that the table must have; it tells a header from a title."""
+    """`column` is the one with the questions; it tells a header from a title."""
     if is_hub_id(path):
-        return _having(_hub_data_set(path.as_posix()), column, path)
-    rows = _saved_data_set(path) if path.is_dir() else parse_table(read_bytes(path), str(path), column)
+        return data_set_rows(packed.hub_data_set(path.as_posix()), path.as_posix())
+    if path.is_dir():
+        return data_set_rows(packed.saved_data_set(path), str(path))
+    rows = parse_table(read_bytes(path), str(path), column)
     if rows is None:
         raise InputError(f'{path}: found no header with the column "{column}", and no JSON')
-    return _having(rows, column, path)
-
-
-def parse_table(data: bytes, name: str, column: str) -> list[Row] | None:
-    """None if the data is text but no table."""
-    if data.startswith(b"PAR1") or name.lower().endswith(".parquet"):
-        return _having(_parquet(data, name), column, name)
-    if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")):
-        raise InputError(f"{name}: a workbook or an archive; save it as CSV, or unpack it")
-    text = _FENCE.sub("", decode(data, name))
-    if not text.strip():
-        raise InputError(f"{name}: the file is empty")
-    if name.lower().endswith((".json", ".jsonl", ".ndjson")) or _JSON_START.match(text):
-        return _having(json_rows(text, name, column), column, name)
-    is_table = name.lower().endswith((".csv", ".tsv"))
-    rows = _delimited(text, name, column, is_table)
-    if rows is None and is_table:
-        first = numbered_lines(text)[0][1]
-        raise InputError(f'{name}: no header has the column "{column}"; the file starts with {first[:60]!r}')
-    return rows if rows is None else _having(rows, column, name)
-
-
-def _having(rows: list[Row], column: str, name: object) -> list[Row]:
-    if not rows:
-        raise InputError(f"{name}: holds no rows")
-    names = dict.fromkeys(key for row in rows for key in row.cells)
-    if names and column_key(column) not in names:
-        raise InputError(f'{name}: has no column "{column}"; its columns are {", ".join(names)[:200]}')
     return rows
-
-
-def _delimited(text: str, name: str, column: str, is_table: bool) -> list[Row] | None:
-    lines = io.StringIO(text, newline="\n").readlines()
-    for index, line in enumerate(lines[:_TITLE_LINES]):
-        headers = {
-            d: next(csv.reader([line[:10_000]], delimiter=d, skipinitialspace=True)) for d in _DELIMITERS
-        }
-        headers = {d: [column_key(cell) for cell in header] for d, header in headers.items()}
-        if fitting := [d for d, header in headers.items() if column_key(column) in header]:
-            delimiter = max(fitting, key=lambda d: len(headers[d]))
-            if _is_header(headers[delimiter], "".join(lines[:index]), is_table):
-                return list(_below(headers[delimiter], lines[index + 1 :], index + 1, delimiter, name))
-    return None
-
-
-def _is_header(cells: list[str], above: str, is_table: bool) -> bool:
-    """A list of questions may hold the word "question" too, and what stands above it is then no title."""
-    if len(list(filter(None, cells))) == 1:
-        return not re.search(r"\?|\d ?[+*] ?\d" if is_table else r"\S", above)
-    return is_table or not any(re.search(r"\d.*[?.]$", cell) for cell in cells)
-
-
-def _below(header: list[str], lines: list[str], above: int, delimiter: str, name: str) -> Iterator[Row]:
-    if repeated := [key for key in header if key and header.count(key) > 1]:
-        raise InputError(f'{name}, line {above}: two columns are called "{repeated[0]}"')
-    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
-    while True:
-        start = reader.line_num
-        place = f"{name}, line {above + start + 1}"
-        try:
-            cells = next(reader, None)
-        except csv.Error as error:
-            if reader.line_num > start + 1:  # it has swallowed the rows below
-                raise InputError(f"{place}: a quotation mark is not closed") from None
-            if delimiter != "\t" and len(header) > 1:
-                yield Row(place, {}, f"the quotation marks are out of place, or a cell is too long ({error})")
-                continue
-            cells = lines[start].rstrip("\n").split(delimiter)  # such files are often saved without quoting
-        if cells is None:
-            return
-        if len(header) == 1 and any(cells[1:]):
-            cells = [lines[start].strip()]  # a lone column needs no quotes around its commas
-        if any(cell.strip() for cell in cells[len(header) :]):
-            fault = (
-                f"{len(cells)} cells under {len(header)} headings; put quotes around text with {delimiter!r}"
-            )
-            yield Row(place, {}, fault)
-        elif any(cell.strip() for cell in cells) and list(map(column_key, cells)) != header:
-            yield Row(place, dict(zip(header, cells, strict=False)), delimiter=delimiter)
-
-
-def _parquet(data: bytes, name: str) -> list[Row]:
-    import pyarrow
-    import pyarrow.parquet
-
-    try:
-        file = pyarrow.parquet.ParquetFile(io.BytesIO(data))
-        check_size(sum(file.metadata.row_group(i).total_byte_size for i in range(file.num_row_groups)), name)
-        return records_as_rows(file.read().to_pylist(), name)
-    except (pyarrow.ArrowException, OSError):
-        raise InputError(f"{name}: not a Parquet file, or cut short") from None
-
-
-def _saved_data_set(folder: Path) -> list[Row]:
-    import datasets  # slow to import
-
-    check_size(sum(file.stat().st_size for file in folder.rglob("data-*.arrow")), folder)
-    try:
-        saved = datasets.load_from_disk(folder.absolute())
-    except (OSError, KeyError, ValueError):
-        raise InputError(f"{folder}: not a saved Hugging Face data set, or damaged") from None
-    return data_set_rows(saved, str(folder))
-
-
-def _hub_data_set(name: str) -> list[Row]:
-    import datasets
-
-    repository, _, config = name.partition(":")
-    try:
-        data = datasets.load_dataset(repository, config or None)
-    except Exception as error:  # The Hub's client raises the errors of several network libraries.
-        cause = " ".join(str(error).split("\nExample of usage")[0].split())[:300]
-        advice = f"name a config as in {repository}:CONFIG" if "config" in cause.lower() else _HUB_ADVICE
-        raise InputError(
-            f"{name} is not a local path, and cannot be loaded from the Hugging Face Hub ({cause}); {advice}"
-        ) from None
-    check_size(sum(split.data.nbytes for split in data.values()), name)
-    return data_set_rows(data, name)
 
 
 def data_set_rows(data: Any, name: str) -> list[Row]:
     """The rows of a Hugging Face `Dataset`, or of a `DatasetDict` with their splits."""
     if not isinstance(data, Mapping):
-        return records_as_rows(data.to_list(), name)
+        return records_as_rows(packed.data_set_records(data, name), name)
     return [
         row
         for key, own in data.items()
-        for row in records_as_rows(own.to_list(), f"{name}, {key}", split=key)
+        for row in records_as_rows(packed.data_set_records(own, name), f"{name}, {key}", split=key)
     ]
 
 
-def json_rows(text: str, name: str, column: str) -> list[Row]:
+def parse_table(data: bytes, name: str, column: str, limit: int = MAX_BYTES) -> list[Row] | None:
+    """None if the data is text but no table. `limit` is the most bytes that it may unpack to."""
+    suffix = Path(name).suffix.lower()
+    if data.startswith(b"PAR1") or suffix == ".parquet":
+        return records_as_rows(packed.parquet_records(data, name, limit), name)
+    if data.startswith(b"PK\3\4"):
+        return _workbook_rows(packed.workbook_sheets(data, name, limit), name, column)
+    if data.startswith(_ARCHIVES):
+        raise InputError(f"{name}: an archive; unpack it")
+    if data.startswith(_DOCUMENTS):
+        raise InputError(f"{name}: this kind of file cannot be read; save it as .xlsx, CSV or plain text")
+    text = _FENCE.sub("", decode(data, name))
+    if not text.strip():
+        raise InputError(f"{name}: the file is empty")
+    if suffix in (".json", ".jsonl", ".ndjson") or _JSON_START.match(text):
+        return _json_rows(text, name, column)
+    if suffix == ".xml" or _XML_START.match(text):
+        return _xml_rows(text, name, column)
+    return _delimited_rows(text, name, column, is_table=suffix in SUFFIXES)
+
+
+def counts_items(rows: Sequence[Row], key: str) -> bool:
+    """Whether the column holds the items' numbers, as a sheet's column called Question may."""
+    cells = [str(cell).strip() for row in rows[:20] if (cell := row.cells.get(key)) not in (None, "")]
+    return 2 * sum(bool(_ITEM_NUMBER.fullmatch(cell)) for cell in cells) > len(cells)
+
+
+def missing_column(name: object, column: str, headings: Sequence[str]) -> InputError:
+    return InputError(
+        f'{name}: has no column "{column}"; its columns are {", ".join(filter(None, headings))[:200]}. '
+        f"Name the one with the questions: {NAMING}"
+    )
+
+
+# Grids of cells: workbooks, CSV and TSV.
+
+Grid = Sequence[Sequence[str]]
+
+
+def _workbook_rows(sheets: dict[str, list[list[str]]], name: str, column: str) -> list[Row]:
+    """Sheets without questions are passed over. If one is called train, their names are the splits."""
+    rows = []
+    for title, grid in sheets.items():
+        if found := _header({"\t": grid[:_TITLE_LINES]}, column, is_table=True):
+            start, header = found[1] + 1, grid[found[1]]
+        else:
+            start, header = 0, _implied_header(grid, column, "\t")
+        below = [(f"{name}, {title}, row {n}", cells, None) for n, cells in enumerate(grid, 1)][start:]
+        width = max(map(len, grid))
+        split = {"split": title} if {"train", "training"} & set(map(column_key, sheets)) else {}
+        own = _grid_rows([*header, *[""] * (width - len(header))], below, "\t", name) if header else []
+        names = [key for key in question_names(column_key(column)) if key in map(column_key, header)]
+        if not (rows and all(counts_items(own, key) for key in names)):  # as on a sheet of answers
+            rows += [replace(row, cells={**split, **row.cells}) for row in own]
+    if sheets and not rows:
+        raise missing_column(name, column, _fullest(next(iter(sheets.values()))[:_TITLE_LINES]))
+    return rows
+
+
+def _delimited_rows(text: str, name: str, column: str, is_table: bool) -> list[Row] | None:
+    lines = io.StringIO(text, newline="\n").readlines()
+    tops = {
+        d: [next(csv.reader([s[:10_000]], delimiter=d, skipinitialspace=True)) for s in lines[:_TITLE_LINES]]
+        for d in _DELIMITERS
+    }
+    if found := _header(tops, column, is_table):
+        delimiter, index = found
+        header = tops[delimiter][index]
+        return _grid_rows(
+            header, list(_split(lines, index + 1, delimiter, len(header), name)), delimiter, name
+        )
+    for delimiter in "\t;," if is_table else "\t":
+        header = _implied_header(tops[delimiter], column, delimiter)
+        if len(header) > 1 or (header and delimiter == "," and is_table):
+            return _grid_rows(header, list(_split(lines, 0, delimiter, len(header), name)), delimiter, name)
+    if is_table:
+        raise missing_column(name, column, _fullest([cells for top in tops.values() for cells in top[:5]]))
+    return None
+
+
+def _header(tops: Mapping[str, Grid], column: str, is_table: bool) -> tuple[str, int] | None:
+    """The delimiter and index of the fullest row that names the column, among a file's first rows.
+
+    A list of questions may hold the word "question" too, and what stands above it is then no title.
+    """
+    found = []
+    for delimiter, top in tops.items():
+        for index, cells in enumerate(top):
+            keys = [key for key in map(column_key, cells) if key]
+            if set(keys).isdisjoint(question_names(column_key(column))):
+                continue
+            above = [cell.strip() for row in top[:index] for cell in row if cell.strip()]
+            is_named = is_table and column_key(column) in keys
+            suspects = above if len(keys) == 1 else [] if is_named else keys
+            if not any(map(_ASKS.search, suspects)) and (is_table or len(keys) > 1 or not above):
+                found.append((len(keys), delimiter, index))
+    return max(found, key=lambda header: header[0])[1:] if found else None
+
+
+def _implied_header(grid: Grid, column: str, delimiter: str) -> list[str]:
+    """If a table starts with a question, its columns are an optional number, the question and the answer."""
+    rows = [[cell.strip() for cell in cells] for cells in grid if any(map(str.strip, cells))]
+    if column != "question" or not rows or any(column in map(column_key, cells) for cells in rows):
+        return []
+    at = int(len(rows[0]) > 1 and bool(_ITEM_NUMBER.fullmatch(rows[0][0])))
+    width = max(map(len, rows))
+    # The comma may be the question's own, as in 5 + 1,200.
+    is_cut = delimiter != "\t" and any(
+        len(cells) != width or (width > at + 1 and delimiter == "," and cells[at][-1:] not in (*"?.=_",))
+        for cells in rows
+    )
+    if is_cut or not _ASKS.search(rows[0][at]):
+        return []
+    return ["id", "question", "answer", *[""] * width][1 - at :][:width]
+
+
+def _fullest(rows: Grid) -> list[str]:
+    """The row that most looks like a header."""
+    return list(map(column_key, max(rows, key=lambda cells: sum(map(bool, cells)))))
+
+
+def _split(
+    lines: list[str], above: int, delimiter: str, width: int, name: str
+) -> Iterator[tuple[str, Sequence[str], str | None]]:
+    """The place, cells and fault of each row below the first lines."""
+    lines = lines[above:]
+    # A lone column needs no quotes around its commas, unless they seem to part an answer from its question.
+    has_answers = all(re.search(r"[,;][-$\d./]{0,30}$", line) for line in lines if line.strip())
+    reader = csv.reader(lines, delimiter=delimiter, strict=True, skipinitialspace=True)
+    while (start := reader.line_num) < len(lines):
+        place, line, fault = f"{name}, line {above + start + 1}", lines[start], None
+        is_quoted = line.lstrip().startswith('"')
+        try:
+            cells = next(reader)
+        except csv.Error as error:
+            if reader.line_num > start + 1:  # it has swallowed the rows below
+                raise InputError(f"{place}: a quotation mark is not closed") from None
+            cells, is_quoted = line.rstrip("\n").split(delimiter), False
+            if delimiter != "\t" and width > 1:  # The others are often saved without quoting.
+                fault = f"the quotation marks are out of place, or a cell is too long ({error})"
+        if width == 1 and not is_quoted:
+            is_parted = has_answers or re.search(r"[?=] ?[,;]|\S\t+\S", line)
+            cells = re.split("[,;\t]", line.strip()) if is_parted else [line.strip().rstrip(",")]
+        # A blank last cell hides a stray comma, which the space after it gives away.
+        is_stray = len(cells) > width > 1 and f"{delimiter} " in line.rstrip() and '"' not in line
+        if is_stray or any(map(str.strip, cells[width:])):
+            advice = f"give each column a heading, and put quotes around text with {delimiter!r}"
+            fault = fault or f"{len(cells)} cells under {width} heading{'s' * (width > 1)}; {advice}"
+        yield place, cells, fault
+
+
+def _grid_rows(
+    header: Sequence[str], below: list[tuple[str, Sequence[str], str | None]], delimiter: str, name: str
+) -> list[Row]:
+    """A column that has cells and no heading is called by its number."""
+    keys = list(map(column_key, header))
+    below = [
+        (place, cells, fault)
+        for place, cells, fault in below
+        if any(cell.strip().strip(":-" * (delimiter == "|")) for cell in cells)
+        and not (len(cells) == len(keys) and all(map(str.__eq__, map(column_key, cells), keys)))
+    ]
+    used = {index for _, cells, _ in below for index, cell in enumerate(cells) if cell.strip()}
+    names = {
+        index: key or f"column {index + 1}"
+        for index, key in zip_longest(range(max(len(keys), max(used, default=0) + 1)), keys)
+        if key or index in used
+    }
+    if len(set(names.values())) < len(names):
+        [(repeated, _)] = Counter(names.values()).most_common(1)
+        raise InputError(f'{name}: two columns are called "{repeated}"')
+    return [
+        Row(place, {names[i]: cell for i, cell in enumerate(cells) if i in names}, fault, delimiter)
+        for place, cells, fault in below
+    ]
+
+
+# Rows with named fields: XML and JSON.
+
+
+def _xml_rows(text: str, name: str, column: str) -> list[Row]:
+    """A row is an element that has the column as a child or an attribute."""
+    try:
+        root = ElementTree.fromstring(text.strip())
+    except (ElementTree.ParseError, DefusedXmlException) as error:
+        raise InputError(f"{name}: cannot be read as XML ({error}); save the questions as CSV") from None
+    rows: list[Row] = []
+    for element in root.iter():
+        fields = {child.tag.rpartition("}")[2]: (child.text or "").strip() for child in element}
+        if column_key(column) in map(column_key, element.attrib | fields):
+            row = as_row(f"{name}, row {len(rows) + 1}", element.attrib | fields)
+            is_flat = len(fields) == len(element) and not any(map(len, element))
+            rows.append(row if is_flat else replace(row, fault="its fields repeat, or hold more markup"))
+    if not rows:
+        raise missing_column(name, column, list(dict.fromkeys(element.tag for element in root.iter())))
+    return rows
+
+
+def _json_rows(text: str, name: str, column: str) -> list[Row]:
     """`column` is one that the rows have. A bare string stands for a row with that column alone."""
     lines = numbered_lines(text)
     try:
@@ -205,7 +298,8 @@ def json_rows(text: str, name: str, column: str) -> list[Row]:
             raise
         return [_line(line, f"{name}, line {number}", column) for number, line in lines]
     if not isinstance(whole, dict):
-        items = whole if isinstance(whole, list) else [whole]
+        is_rows = isinstance(whole, list) and (not is_chat(whole) or _has(whole[0], column))
+        items = whole if is_rows else [whole]
         return records_as_rows([_record(item, column) for item in items], name)
     lists = _lists_of_rows(whole, column)
     if len(lists) > 1:
@@ -226,18 +320,20 @@ def _line(line: str, place: str, column: str) -> Row:
 
 
 def _record(item: object, column: str) -> object:
-    return {column: item} if isinstance(item, str) else item
+    return {column: item} if isinstance(item, str) else {CHATS[0]: item} if is_chat(item) else item
 
 
 def _has(record: object, column: str) -> bool:
-    return isinstance(record, dict) and column_key(column) in map(column_key, record)
+    names = {*question_names(column_key(column)), *CHATS}
+    return isinstance(record, dict) and not names.isdisjoint(map(column_key, record))
 
 
 def _lists_of_rows(whole: dict[str, Any], column: str) -> dict[str, list[Any]]:
     """As in {"version": 1, "data": [...]}. A single row may hold lists of other objects, such as tags."""
     lists = {key: v for key, v in whole.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
     fitting = {key: own for key, own in lists.items() if any(_has(item, column) for item in own)}
-    return fitting if fitting or _has(whole, column) else lists
+    is_row = _has(whole, column) and f"{column}s" not in map(column_key, lists)
+    return fitting if fitting or is_row else lists
 
 
 def _records(whole: dict[str, Any], name: str, column: str) -> list[Any] | None:
@@ -250,12 +346,13 @@ def _records(whole: dict[str, Any], name: str, column: str) -> list[Any] | None:
     if values and all(isinstance(value, dict) for value in values):
         if not _has(whole, column):  # The keys are the rows' ids.
             return values
-        index = dict.fromkeys(key for cells in values for key in cells)
-        return [{heading: cells.get(key) for heading, cells in whole.items()} for key in index]
-    if values and all(isinstance(value, list) for value in values):
+        records: dict[str, dict[str, Any]] = {}
+        for heading, cells in whole.items():
+            for index, cell in cells.items():
+                records.setdefault(index, {})[heading] = cell
+        return list(records.values())
+    if values and all(isinstance(value, list) for value in values) and not any(map(is_chat, values)):
         if len(set(map(len, values))) > 1:
             raise InputError(f"{name}: its columns differ in length")
-        if len(values) == 1 and _has(whole, f"{column}s"):
-            return [_record(item, column) for item in values[0]]
         return [dict(zip(whole, cells, strict=True)) for cells in zip(*values, strict=True)]
     return None

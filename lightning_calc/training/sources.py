@@ -11,6 +11,7 @@ from lightning_calc.data.splitting import split
 from lightning_calc.data.tables import SUFFIXES, is_hub_id
 from lightning_calc.errors import InputError
 from lightning_calc.formats import SolutionFormat, choose_format
+from lightning_calc.reading import read_bytes
 from lightning_calc.text.problem import Problem
 from lightning_calc.training.processes import say
 
@@ -54,7 +55,7 @@ def read_test_files(
             name = f"{file.parent.name}/{file.stem}" if file.suffix == ".txt" else file.stem
             if name in sets:
                 raise InputError(f"{file}: another test file is also called {name}")
-            if file.suffix == ".txt":
+            if file.suffix == ".txt" and b"\t" not in read_bytes(file).partition(b"\n")[0].strip():
                 sets[name] = read_deepmind(file, formats[0].task)
                 continue
             entries = read_entries(file, columns, formats=formats)

@@ -9,7 +9,7 @@ from pathlib import Path
 import pyarrow
 import pyarrow.parquet
 import pytest
-from conftest import solution_format
+from conftest import ROOT, solution_format
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -114,14 +114,26 @@ def test_text_stays_text_in_the_csv():
     assert wanted.items() <= written[0].items()
 
 
-def test_a_table_has_limits(monkeypatch):
+def test_a_table_has_limits():
     assert len(tables.read(b"1+1\n" * limits.MAX_ROWS, "q.txt", "question").questions) == limits.MAX_ROWS
     with pytest.raises(InputError, match="has 1,001 rows, and the limit is 1,000"):
         tables.read(b"1+1\n" * (limits.MAX_ROWS + 1), "q.txt", "question")
     wide = json.dumps([{"question": "?", str(index): 0} for index in range(limits.MAX_COLUMNS)])
     with pytest.raises(InputError, match="has 101 columns"):
         tables.read(wide.encode(), "q.json", "question")
-    pyarrow.parquet.write_table(pyarrow.table({"question": ["?"] * 5000}), "q.parquet")
-    monkeypatch.delattr(tables, "read_questions")  # The file must not be unpacked.
-    with pytest.raises(InputError, match="has 5,000 rows"):
-        tables.read(Path("q.parquet").read_bytes(), "q.parquet", "question")
+    for questions in ["?"] * 500_000, ["?" * 20_000] * 1000:
+        pyarrow.parquet.write_table(pyarrow.table({"question": questions}), "q.parquet")
+        with pytest.raises(InputError, match="the limit is 10 MB, also once unpacked"):
+            tables.read(Path("q.parquet").read_bytes(), "q.parquet", "question")
+
+
+@pytest.mark.parametrize("name", ["unnamed-columns", "unnamed-key", "empty-columns", "stray-comma"])
+def test_every_cell_comes_back_in_its_own_column(name):
+    data = (ROOT / f"tests/cases/reports/tables/{name}.csv").read_bytes()
+    table = tables.read(data, "q.csv", "question")
+    given, back = (
+        list(csv.reader(text.decode("utf-8-sig").splitlines()))[1:]
+        for text in (data, tables.as_csv(table, [Solution("?")] * len(table.questions)))
+    )
+    for row, written in zip(given, back, strict=True):
+        assert all(written[index] == cell.strip() for index, cell in enumerate(row) if cell)

@@ -87,7 +87,7 @@ def test_no_line_of_a_list_is_taken_for_a_header(line):
 def test_a_lone_header_may_stand_under_a_title_but_not_under_questions():
     assert read_questions(b"question\nHalve 8.", "a.txt") == ["Halve 8."]
     assert read_questions(b"Term 2\nquestion\nHalve 8.", "a.csv") == ["Halve 8."]
-    with pytest.raises(InputError, match="no header"):
+    with pytest.raises(InputError, match="has no column"):
         read_questions(b"What is 1+2?\nquestion\nHalve 8.", "a.csv")
 
 

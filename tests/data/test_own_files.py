@@ -93,7 +93,7 @@ def test_columns_can_be_mapped_and_a_folder_names_its_splits():
     [
         ("a.csv", "", "empty"),
         ("a.csv", "question,answer\n", "no rows"),
-        ("a.csv", "text,answer\nOne?,1", 'no header has the column "question"'),
+        ("a.csv", "text,answer\nOne?,1", 'no column "question"; its columns are text, answer. Name'),
         ("a.csv", "question,result\nOne?,1", 'no column "answer"; its columns are question, result'),
         ("a.csv", "question,answer,Answer\nOne?,1,2", "two columns"),
         ("a.csv", "question,answer\nOne?,1\nTwo, three?,2", "line 3: 3 cells under 2"),

@@ -6,7 +6,7 @@ from lightning_calc.errors import InputError
 from lightning_calc.text.problem import Problem
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r", " \n\n"])
 def test_saved_files_read_like_clean_ones(tmp_path, encoding, newline):
     path = tmp_path / "set.txt"
@@ -14,6 +14,12 @@ def test_saved_files_read_like_clean_ones(tmp_path, encoding, newline):
     assert read_deepmind(path) == [Problem("2 × 3?", "6"), Problem("Half?", "1/2")]
     rows = newline.join(['{"question": "2 × 3?"}', '{"Question": "Half?"}']).encode(encoding)
     assert read_questions(rows, "input") == ["2 × 3?", "Half?"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["48 ÷ 6", "30°", "×", "€5 – €3", "15² + ½", "é,1\n×,1\n" * 200 + "é"])
+def test_text_with_few_letters_keeps_its_signs(text, encoding):
+    assert read_questions(text.encode(encoding), "a.txt") == text.split("\n")
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 MAX_WAITING = 32  # requests in the queue
 MAX_TABLES = 2  # that are answered at once
 MAX_UPLOAD_BYTES = 2_000_000
+MAX_UNPACKED_BYTES = 10_000_000  # of a workbook or a Parquet file
 MAX_ROWS = 1000
 MAX_COLUMNS = 100
 MAX_REQUEST_BYTES = 100_000  # of any request but an upload

@@ -32,7 +32,7 @@ The steps can be wrong, so read them."""
 _ABOUT_EDITING = (
     "Write a step or an equation on each line. Results are worked out again, and #1 stands for the first."
 )
-_ABOUT_TABLES = f"""Upload a CSV, TSV, JSON, JSON Lines or Parquet table, or a text file with a question on
+_ABOUT_TABLES = f"""Upload an Excel, CSV, TSV, JSON or Parquet table, or a text file with a question on
 each line. It may have {limits.MAX_ROWS:,} rows and {limits.MAX_UPLOAD_BYTES // 10**6} MB."""
 _MAX_TOP = 10
 

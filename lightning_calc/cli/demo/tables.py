@@ -5,15 +5,13 @@ import io
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Context
 from typing import Any
 
-from lightning_calc.cli.demo.limits import MAX_COLUMNS, MAX_ROWS
+from lightning_calc.cli.demo.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
 from lightning_calc.cli.demo.models import Models
-from lightning_calc.data.entries import read_questions
-from lightning_calc.data.tables import parse_table
+from lightning_calc.data.entries import questions_and_cells
 from lightning_calc.errors import InputError
 from lightning_calc.inference.solver import Solution
 from lightning_calc.symbolic.answers import parse_value
@@ -36,11 +34,13 @@ class Table:
 
 def read(data: bytes, name: str, column: str) -> Table:
     """Reads the file as `solve --input` does."""
-    _check_rows(_parquet_rows(data), name)
-    questions = read_questions(data, name, column)
-    _check_rows(len(questions), name)
-    rows = parse_table(data, name, column)
-    table = Table(questions, [row.cells for row in rows] if rows else [{"question": q} for q in questions])
+    rows = questions_and_cells(data, name, column, MAX_UNPACKED_BYTES)
+    if len(rows) > MAX_ROWS:
+        raise InputError(
+            f"{name}: has {len(rows):,} rows, and the limit is {MAX_ROWS:,}; "
+            "split it, or use lightning-calc solve --input"
+        )
+    table = Table([question for question, _ in rows], [cells for _, cells in rows])
     if len(table.columns) > MAX_COLUMNS:
         raise InputError(f"{name}: has {len(table.columns):,} columns, and the limit is {MAX_COLUMNS}")
     return table
@@ -63,24 +63,6 @@ def as_csv(table: Table, solutions: Sequence[Solution]) -> bytes:
         rows.append([*map(cells.get, columns), *added])
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows([_as_text(cell) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")
-
-
-def _check_rows(count: int, name: str) -> None:
-    if count > MAX_ROWS:
-        raise InputError(
-            f"{name}: has {count:,} rows, and the limit is {MAX_ROWS:,}; "
-            "split it, or use lightning-calc solve --input"
-        )
-
-
-def _parquet_rows(data: bytes) -> int:
-    """A small Parquet file can hold millions of rows, so they are counted before it is unpacked."""
-    if data.endswith(b"PAR1"):
-        import pyarrow.parquet
-
-        with suppress(pyarrow.ArrowException, OSError):  # The reader reports a damaged file.
-            return pyarrow.parquet.read_metadata(io.BytesIO(data)).num_rows
-    return 0
 
 
 def _heading(column: str, columns: list[str]) -> str:
