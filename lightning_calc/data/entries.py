@@ -25,7 +25,7 @@ from lightning_calc.reading import MAX_BYTES, decode, numbered_lines, read_bytes
 from lightning_calc.symbolic.answers import parse_value
 from lightning_calc.tasks import Task
 from lightning_calc.text.items import without_item_number
-from lightning_calc.text.problem import Problem, Step, question_fault
+from lightning_calc.text.problem import Problem, Step, normalize, question_fault
 
 NO_SOLUTION = "there are no steps or equations"
 
@@ -130,7 +130,8 @@ def problem_rows(rows: Sequence[Row], column: str, name: object) -> tuple[list[R
     key = next((key for key in keys if not counts_items(rows, key)), None)
     if key is None:
         first = next(row.cells for row in rows if row.cells.get(keys[0]) not in (None, ""))
-        if posed := [own for own, cell in first.items() if _POSED.fullmatch(str(cell)[:1000].strip())]:
+        others = {own: str(cell) for own, cell in first.items() if not re.match("answer|step|equation", own)}
+        if posed := [own for own, cell in others.items() if _POSED.fullmatch(cell[:1000].strip())]:
             raise InputError(
                 f'{name}: the column "{keys[0]}" holds only the items\' numbers; name "{posed[0]}" instead: '
                 + NAMING
@@ -146,8 +147,10 @@ def _is_caption(row: Row, key: str) -> bool:
     if not row.delimiter or row.fault:
         return False
     first, *others = [c.strip() for k, c in row.cells.items() if c.strip() and k != "split"] or [""]
-    is_text = not row.cells.get(key, "").strip() and bool(re.match(r"[^\W\d]{2,}(?: |$)", first))
-    return bool(_TOTAL.fullmatch(first) or (not others and (is_text or _SECTION.fullmatch(first))))
+    if (question := row.cells.get(key, "").strip()) and question != first and not question.isdecimal():
+        return False
+    is_title = _SECTION.fullmatch(first) or (not question and re.match(r"[^\W\d]{2,}(?: |$)", first))
+    return bool(_TOTAL.fullmatch(first) or (is_title and not others))
 
 
 def _keys(rows: Sequence[Row], columns: Columns, name: object) -> dict[str, str]:
@@ -202,7 +205,8 @@ def _text(cell: object, role: str) -> str:
     if role == "equations":
         return ";".join(filter(None, map(str.strip, re.split("[;\n]", text))))
     if role in ("answer", "fold"):
-        text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)  # such as full-width ones
+        text = re.sub(r"[！-～]", lambda wide: normalize(wide[0]), text)
+        text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)  # those of other scripts
         text = re.sub(r"(?<=\d)[ \u00a0\u2009\u202f'’_](?=\d{3}(?![\d/]))", "", text)  # 1 250
         return re.sub(r"^'?(-?\d+)(\.0+)?$", r"\1", text)
     return text
@@ -221,16 +225,9 @@ def _unchecked(record: dict[str, str]) -> Problem:
 
 def _entry(row: Row, record: dict[str, str], extra: dict[str, Any], format: SolutionFormat) -> Entry:
     question, answer = record["question"], record["answer"]
-    problem = Problem(question, answer, group=record["group"] or "all", extra=extra)
-    fault = row.fault or _date_fault(question) or question_fault(question)
-    listed = layouts.options(row.cells, "").values() if answer.isdecimal() and len(answer) == 1 else ()
-    if not fault and listed and not any(format.task.is_correct(answer, option) for option in listed):
-        fault = f"the answer {answer} is none of the options; if it is an index, give the letter instead"
-    if fault and (row.fault or listed):
-        problem = replace(problem, answer="")
-    if not fault and _DATE.fullmatch(answer.lower()):
-        fault = f"the answer {answer[:30]!r} is a date; did a spreadsheet convert a fraction?"
-        problem = replace(problem, answer="")
+    doubt = row.fault or _answer_doubt(answer, row, format.task)
+    problem = Problem(question, "" if doubt else answer, group=record["group"] or "all", extra=extra)
+    fault = row.fault or _date_fault(question) or question_fault(question) or doubt
     fault = fault or (format.task.gold_fault(answer) if answer else "there is no answer")
     if not fault and not record[format.column]:
         other = record["steps"] or record["equations"]
@@ -240,6 +237,18 @@ def _entry(row: Row, record: dict[str, str], extra: dict[str, Any], format: Solu
     except InputError as error:
         fault = str(error)
     return Entry(row.place, problem, record["split"], record["fold"], fault)
+
+
+def _answer_doubt(answer: str, row: Row, task: Task) -> str | None:
+    """Why an answer may not mean the number that it reads as."""
+    if _DATE.fullmatch(answer.lower()):
+        return f"the answer {answer[:30]!r} is a date; did a spreadsheet convert a fraction?"
+    if row.delimiter and re.fullmatch(r"\(\$?[\d.]+\)", answer):
+        return f"a spreadsheet's {answer[:30]} may be a negative number; write it with a minus or no brackets"
+    listed = layouts.options(row.cells, "").values() if answer.isdecimal() and len(answer) == 1 else ()
+    if listed and not any(task.is_correct(answer, option) for option in listed):
+        return f"the answer {answer} is none of the options; if it is an index, give the letter instead"
+    return None
 
 
 def read_deepmind(path: Path, task: Task | None = None) -> list[Problem]:

@@ -11,7 +11,7 @@ from lightning_calc.symbolic.functions import FUNCTIONS, takes
 from lightning_calc.tasks import Task
 from lightning_calc.text.items import without_item_number
 from lightning_calc.text.numbers import COMMA_DECIMAL, extract_numbers
-from lightning_calc.text.problem import MAX_QUESTION_LENGTH
+from lightning_calc.text.problem import MAX_QUESTION_LENGTH, normalize
 
 Cells = Mapping[str, Any]
 
@@ -51,7 +51,7 @@ def is_chat(cell: object) -> bool:
     turns = (
         [set(turn) if isinstance(turn, dict) else set() for turn in cell] if isinstance(cell, list) else []
     )
-    return bool(turns) and all(keys >= {"role", "content"} or keys >= {"from", "value"} for keys in turns)
+    return bool(turns) and all("role" in keys or keys >= {"from", "value"} for keys in turns)
 
 
 def without_chat(cells: Cells) -> tuple[Cells, str | None]:
@@ -61,10 +61,8 @@ def without_chat(cells: Cells) -> tuple[Cells, str | None]:
         return cells, None
     said: dict[str, list[str]] = {}
     for turn in (turn for key in chats for turn in cells[key]):
-        role, content = (
-            str(turn.get("role", turn.get("from"))).lower(),
-            turn.get("content", turn.get("value")),
-        )
+        role = text_key(normalize(str(turn.get("role", turn.get("from")))))
+        content = turn.get("content", turn.get("value"))
         parts = content if isinstance(content, list) else [{"text": content or ""}]
         texts = [part.get("text") if isinstance(part, dict) else part for part in parts]
         if not all(isinstance(text, str) for text in texts):
@@ -72,7 +70,7 @@ def without_chat(cells: Cells) -> tuple[Cells, str | None]:
         said.setdefault({"human": "user", "gpt": "assistant"}.get(role, role), []).append("\n".join(texts))
     asked, reply = said.get("user", []), "\n".join(said.get("assistant", []))
     made = {"question": "\n".join(asked)} | ({"steps": reply, "response": reply} if reply else {})
-    fault = None if len(asked) == 1 else f"the chat has {len(asked)} turns of the user; give each a row"
+    fault = None if len(asked) == 1 else f"the chat has {len(asked)} turns of the user, and needs one"
     return made | dict(cells) | {chats[0]: made["question"]}, fault
 
 

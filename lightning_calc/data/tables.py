@@ -131,20 +131,21 @@ Grid = Sequence[Sequence[str]]
 
 def _workbook_rows(sheets: dict[str, list[list[str]]], name: str, column: str) -> list[Row]:
     """Sheets without questions are passed over. If one is called train, their names are the splits."""
-    rows = []
+    rows: list[Row] = []
+    has_header = False
     for title, grid in sheets.items():
         if found := _header({"\t": grid[:_TITLE_LINES]}, column, is_table=True):
             start, header = found[1] + 1, grid[found[1]]
         else:
             start, header = 0, _implied_header(grid, column, "\t")
         below = [(f"{name}, {title}, row {n}", cells, None) for n, cells in enumerate(grid, 1)][start:]
-        width = max(map(len, grid))
+        width, has_header = max(map(len, grid)), has_header or bool(header)
         split = {"split": title} if {"train", "training"} & set(map(column_key, sheets)) else {}
         own = _grid_rows([*header, *[""] * (width - len(header))], below, "\t", name) if header else []
         names = [key for key in question_names(column_key(column)) if key in map(column_key, header)]
         if not (rows and all(counts_items(own, key) for key in names)):  # as on a sheet of answers
             rows += [replace(row, cells={**split, **row.cells}) for row in own]
-    if sheets and not rows:
+    if sheets and not has_header:
         raise missing_column(name, column, _fullest(next(iter(sheets.values()))[:_TITLE_LINES]))
     return rows
 
@@ -195,13 +196,15 @@ def _implied_header(grid: Grid, column: str, delimiter: str) -> list[str]:
     if column != "question" or not rows or any(column in map(column_key, cells) for cells in rows):
         return []
     at = int(len(rows[0]) > 1 and bool(_ITEM_NUMBER.fullmatch(rows[0][0])))
-    width = max(map(len, rows))
+    width = len(rows[0])
     # The comma may be the question's own, as in 5 + 1,200.
     is_cut = delimiter != "\t" and any(
         len(cells) != width or (width > at + 1 and delimiter == "," and cells[at][-1:] not in (*"?.=_",))
         for cells in rows
     )
-    if is_cut or not _ASKS.search(rows[0][at]):
+    asks = [bool(_ASKS.search("".join(cells[at : at + 1]))) for cells in rows[:_TITLE_LINES]]
+    is_answered = bool(re.match(r"[-$]?\d", "".join(rows[0][at + 1 : at + 2])))
+    if is_cut or not (asks[0] or (is_answered and 2 * sum(asks) >= len(asks))):
         return []
     return ["id", "question", "answer", *[""] * width][1 - at :][:width]
 

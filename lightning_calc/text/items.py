@@ -6,7 +6,7 @@ _LABEL = re.compile(
     r"""[\s\u200b-\u200f\ufeff]*(?:
       (?P<plain>                                                   # cannot be part of a sum
         (?:Q|(?i:question|problem|exercise|task|item|no\.|ex\.)|\#)[ ]?\#?\d{1,3}(?:\.\d{1,2})?[a-z]?
-          (?:[.:)](?!\d)|[ ][-–—][ ]|(?=\s+[\d(A-Z]))
+          (?:[.:)](?!\d)|[ ][-–—][ ](?=[A-Z])|(?=\s+[\d(A-Z]))
         | \d{1,3}(?:\.\d{1,2})?[a-z]?\.?[)）] | \(\d{1,3}[a-z]\)(?=\s+[A-Z]) | \d{1,3}[a-z]\.(?=\s)
         | \d{1,3}[.．:、](?=\s*[A-Z][a-z ]) | [①-⒛•◦▪]
         | (?:[a-h][.)]|\([a-h]\))(?=\s+[\d(A-Z]|\s+[-−]\d)(?!.*\s\(?[b-i][.)]\s)  # unless more parts follow
@@ -22,7 +22,10 @@ _GOES_ON = re.compile(
     r"|(?:plus|minus|times|over|mod|divided|multiplied|squared|cubed|to the|of|is|and)\b"
 )
 _FACTORS = re.compile(r"(?:\s*\(?[-−–]?[\d.,]+\)?(?![\d.,]))+[\s=?]*")
-_BRACKET_IN_A_SUM = re.compile(r"\(+[-−]?[\w.]+\s*[-−+*/×÷x].*\)\s*[-−+*/×÷x^²³]")
+# A bracket, a minus or a variable may go on too, unless a whole sum follows: (1 + 2) * 3, or -2 + 5.
+_MAY_GO_ON = re.compile(r"[-−–(]|[b-z]\b")
+_SIGN = "[-−–+*/×÷x^²³]"
+_OWN_SUM = re.compile(rf"\(+[-−]?[\w.]+\s*{_SIGN}.*\)\s*{_SIGN}|[-−–].*[\w)](?: {_SIGN} |{_SIGN})")
 
 
 def without_item_number(question: str) -> str:
@@ -51,4 +54,4 @@ def _is_item(label: re.Match[str]) -> bool | None:
         return False
     if not label["gap"]:
         return None if rest[0].isdigit() else bool(re.match("[A-Z][a-z]", rest))
-    return True if rest[0] != "(" or _BRACKET_IN_A_SUM.match(rest) else None
+    return None if _MAY_GO_ON.match(rest) and not _OWN_SUM.match(rest) else True

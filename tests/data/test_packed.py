@@ -65,7 +65,9 @@ def test_a_cell_that_became_a_date_is_a_fault():
     assert all("is a date" in entry.fault for entry in read_entries(path, Columns()))
 
 
-def test_a_damaged_workbook_is_named():
+def test_a_damaged_or_empty_workbook_is_named():
+    with pytest.raises(InputError, match="holds no rows"):
+        read_entries(workbook(a=[["Question", "Answer"]]), Columns())
     with pytest.raises(InputError, match=r"not an \.xlsx workbook, or damaged"):
         read_questions(workbook(a=[["1+1"]]).read_bytes()[:-30], "a.xlsx")
 

@@ -123,6 +123,19 @@ def test_a_row_that_would_be_misread_is_reported(text):
     assert isinstance(error, InputError) and "line 2" in str(error)
 
 
+def test_rows_that_only_look_like_captions_or_cells_are_questions():
+    assert questions("topic,question\nTotals,What is 7 - 12?") == SUMS[:1]
+    assert questions("What is 1 + 2?\nWhat is\t3 + 4?", "a.txt") == ["What is 1 + 2?", "What is\t3 + 4?"]
+    assert questions("Name a prime\t2\nWhat is 3 + 4?\t7", "a.tsv") == ["Name a prime", SUMS[1]]
+
+
+def test_answers_as_spreadsheets_and_keyboards_write_them():
+    rows = parse_table("question,answer\nOne?,－２．５\nTwo?,(5)".encode(), "a.csv", "question")
+    wide, bracketed = entries(rows, Columns(), "a.csv")
+    assert (wide.problem.answer, bracketed.problem.answer) == ("-2.5", "")
+    assert "may be a negative number" in bracketed.fault
+
+
 def test_a_lone_column_keeps_its_commas():
     lines = ["What is 350 + 1,200", "If I have 3, and get 4?", '"Half" of 8, doubled?', "gcd(12,18)"]
     assert questions("\n".join(["Question", *lines])) == lines

@@ -33,7 +33,9 @@ def test_a_number_of_the_sum_stays(question):
     assert (without_item_number(question), question_fault(question)) == (question, None)
 
 
-@pytest.mark.parametrize("question", ["(2) (3 + 4)", "(2) (-3) + 4", "(4)6 + 7", "3. - 5 + 8", "3.-5+8"])
+@pytest.mark.parametrize(
+    "question", ["(2) (3 + 4)", "(2) (-3) + 4", "(4)6 + 7", "3. - 5 + 8", "3.-5+8", "(9) -3 -2", "(4) x = 12"]
+)
 def test_an_ambiguous_number_is_refused(question):
     assert without_item_number(question) == question
     assert "may be the item's number" in question_fault(question)
