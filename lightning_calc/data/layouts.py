@@ -67,7 +67,9 @@ def without_chat(cells: Cells) -> tuple[Cells, str | None]:
         texts = [part.get("text") if isinstance(part, dict) else part for part in parts]
         if not all(isinstance(text, str) for text in texts):
             return cells, "the chat holds more than text"
-        said.setdefault({"human": "user", "gpt": "assistant"}.get(role, role), []).append("\n".join(texts))
+        said.setdefault({"human": "user", "gpt": "assistant"}.get(role, role), []).append(
+            "\n".join(map(str, texts))
+        )
     asked, reply = said.get("user", []), "\n".join(said.get("assistant", []))
     made = {"question": "\n".join(asked)} | ({"steps": reply, "response": reply} if reply else {})
     fault = None if len(asked) == 1 else f"the chat has {len(asked)} turns of the user, and needs one"

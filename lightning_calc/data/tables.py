@@ -5,7 +5,7 @@ import io
 import os
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
@@ -127,6 +127,7 @@ def missing_column(name: object, column: str, headings: Sequence[str]) -> InputE
 # Grids of cells: workbooks, CSV and TSV.
 
 Grid = Sequence[Sequence[str]]
+_Line = tuple[str, Sequence[str], str | None]  # its place, its cells and any fault
 
 
 def _workbook_rows(sheets: dict[str, list[list[str]]], name: str, column: str) -> list[Row]:
@@ -214,10 +215,8 @@ def _fullest(rows: Grid) -> list[str]:
     return list(map(column_key, max(rows, key=lambda cells: sum(map(bool, cells)))))
 
 
-def _split(
-    lines: list[str], above: int, delimiter: str, width: int, name: str
-) -> Iterator[tuple[str, Sequence[str], str | None]]:
-    """The place, cells and fault of each row below the first lines."""
+def _split(lines: list[str], above: int, delimiter: str, width: int, name: str) -> Iterator[_Line]:
+    """The rows below the first lines."""
     lines = lines[above:]
     # A lone column needs no quotes around its commas, unless they seem to part an answer from its question.
     has_answers = all(re.search(r"[,;][-$\d./]{0,30}$", line) for line in lines if line.strip())
@@ -244,9 +243,7 @@ def _split(
         yield place, cells, fault
 
 
-def _grid_rows(
-    header: Sequence[str], below: list[tuple[str, Sequence[str], str | None]], delimiter: str, name: str
-) -> list[Row]:
+def _grid_rows(header: Sequence[str], below: Iterable[_Line], delimiter: str, name: str) -> list[Row]:
     """A column that has cells and no heading is called by its number."""
     keys = list(map(column_key, header))
     below = [

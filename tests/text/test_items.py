@@ -34,7 +34,7 @@ def test_a_number_of_the_sum_stays(question):
 
 
 @pytest.mark.parametrize(
-    "question", ["(2) (3 + 4)", "(2) (-3) + 4", "(4)6 + 7", "3. - 5 + 8", "3.-5+8", "(9) -3 -2", "(4) x = 12"]
+    "question", ["(2) (3 + 4)", "(2) (-3) + 4", "(4)6 + 7", "3. - 5 + 8", "3.-5+8", "(9) -(3)", "(4) x = 12"]
 )
 def test_an_ambiguous_number_is_refused(question):
     assert without_item_number(question) == question
