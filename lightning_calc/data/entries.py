@@ -84,7 +84,9 @@ def read_entries(
     A row that cannot be read at all is an error, since its split is unknown, unless `keep_broken`.
     Solutions are checked in the first of `formats` that the table has, or else in any that it has.
     """
-    files = sorted(file for file in path.glob("*") if file.suffix.lower() in SUFFIXES)
+    files = sorted(file for file in path.glob("[!.~]*") if file.suffix.lower() in SUFFIXES)
+    exported = {file.stem for file in files if file.suffix.lower() != ".xlsx"}
+    files = [file for file in files if file.suffix.lower() != ".xlsx" or file.stem not in exported]
     if not files or any((path / name).exists() for name in ("state.json", "dataset_dict.json")):
         rows = read_table(path, columns.question)
         if (broken := next((row for row in rows if row.fault), None)) and not keep_broken:

@@ -59,6 +59,15 @@ def test_sheets_of_notes_or_answers_and_hidden_ones_are_passed_over():
     assert found == [("0.1+0.2", "0.3", "train"), ("6 × 7 =", "42", "test")]
 
 
+def test_a_folder_counts_neither_a_workbook_beside_its_csv_nor_excels_lock_file():
+    Path("set").mkdir()
+    for name in "train", "test":
+        workbook(a=[["1+1", 2]]).rename(f"set/{name}.xlsx")
+    Path("set/train.csv").write_text("question,answer\n1+1,2")
+    Path("set/~$test.xlsx").write_bytes(b"\4Anna\0")
+    assert [entry.split for entry in read_entries(Path("set"), Columns())] == ["test", "train"]
+
+
 def test_a_cell_that_became_a_date_is_a_fault():
     day = datetime.datetime(2026, 7, 12)
     path = workbook(a=[["Question", "Answer"], [day, -5], ["7/12", day]])
