@@ -56,7 +56,8 @@ def _repeats(entries: list[Entry]) -> tuple[dict[str, str], dict[str, str]]:
     parts: dict[str, list[Entry]] = {}
     for entry in entries:
         parts.setdefault(f"fold {entry.fold}" if entry.fold else split_of(entry), []).append(entry)
-    leaks, near_copies = {}, {}
+    leaks: dict[str, str] = {}
+    near_copies: dict[str, str] = {}
     for name, own in parts.items():
         for other in (other for other in parts if other != name and other.startswith(("train", "fold "))):
             same, near = repeated([e.problem for e in own], (e.problem for e in parts[other]))

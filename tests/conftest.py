@@ -15,6 +15,7 @@ from lightning_calc import FORMATS, RANKERS, TOOLS, Task
 from lightning_calc.cli import main
 from lightning_calc.decoding.ranking import Ranking
 from lightning_calc.decoding.settings import Decoding
+from lightning_calc.model.loss import masked_cross_entropy
 from lightning_calc.text.tokenizer import SPECIALS, Tokenizer
 
 ROOT = Path(__file__).parents[1]
@@ -126,6 +127,11 @@ def plain_tokenizer(size, numbers=0):
 
 def solution_format(name="steps"):
     return FORMATS[name](Task(), TOOLS["calculator"]())
+
+
+def cross_entropy(reasoner, problems):
+    batch = reasoner.collate(problems)
+    return sum(masked_cross_entropy(own, batch.targets[d]) for d, own in reasoner.logits(batch).items())
 
 
 def ranking(candidates, vote="score", **settings):

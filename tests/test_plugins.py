@@ -135,7 +135,7 @@ def test_a_subclass_is_chosen_by_its_class_path(choice):
     assert any("train/z" in row for row in metric_rows(Path("run")))
     assert yaml.safe_load(Path("run/config.yaml").read_text())["model"]["class_path"] == "own_module.ZLoss"
     loaded = sys.modules["own_module"].ZLoss.load_from_checkpoint("run/checkpoints/last.ckpt")
-    assert (loaded.hparams["z_weight"], loaded.architecture.width) == (0.5, 32)
+    assert (loaded.hparams["z_weight"], loaded.settings.architecture.width) == (0.5, 32)
     assert run("test", "--ckpt_path=run", "--plugin=own_module", *QUIET) == 0
 
 

@@ -47,7 +47,12 @@ def ours(dropout: float) -> Work:
     shape = Architecture(**asdict(_SHAPE), decoders="l2r", dropout=dropout)
     reasoner = Reasoner(Transformer(_TOKENIZER, shape), Steps(Task(), Calculator()), Decoding())
     batches = list(TrainingLoader(_PROBLEMS, _BATCH, 0, Shard()))
-    return _steps(lambda b: reasoner.cross_entropy(b)["l2r"], Optimization().build(reasoner.network), batches)
+
+    def loss(problems: Sequence[Problem]) -> Tensor:
+        batch = reasoner.collate(problems)
+        return masked_cross_entropy(reasoner.logits(batch)["l2r"], batch.targets["l2r"])
+
+    return _steps(loss, Optimization().build(reasoner.network), batches)
 
 
 def stock(dropout: float) -> Work:

@@ -37,9 +37,9 @@ def _run(argv: list[str]) -> int | None:
         args = _parser().parse_args(_shield_minus(argv))
         return args.run(args)
 
-    from lightning_calc.cli import seeds
+    from lightning_calc.cli import training
 
-    seeds.run(argv[0], argv[1:])
+    training.main(argv[0], argv[1:])
     return None
 
 

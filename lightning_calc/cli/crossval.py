@@ -1,13 +1,13 @@
 """Fits and tests a recipe on each fold, and sums the folds up."""
 
-import argparse
 import json
 import statistics
 from pathlib import Path
 from typing import Any
 
-from lightning_calc.cli import lightning as cli
 from lightning_calc.cli import series
+from lightning_calc.cli.run import run
+from lightning_calc.cli.settings import Request, Settings, parse
 from lightning_calc.data.entries import Columns
 from lightning_calc.errors import InputError
 from lightning_calc.files import write_json, write_text
@@ -20,26 +20,15 @@ from lightning_calc.training.fingerprint import fingerprint
 from lightning_calc.training.metrics import Prediction
 
 
-def crossval(arguments: list[str]) -> None:
-    parser = argparse.ArgumentParser(
-        "lightning-calc crossval",
-        description="Fit and test on each fold. Run it again to carry on where it stopped.",
-        epilog=f"{cli.SEEDS_HELP} Other options go to `fit`.",
-        allow_abbrev=False,
-    )
-    parser.add_argument("--config", "-c", required=True, action="append", help="a recipe's name or path")
-    parser.add_argument("--run_dir", type=Path, help="default: runs/NAME")
-    parser.add_argument("--folds", type=int, nargs="+", help="only these, as when processes share the work")
-    args, rest = parser.parse_known_args(arguments)
-    options = [*(f"--config={name}" for name in args.config), *rest]
-    config = cli.parsed(options)
-    series.check_one_device(config, "crossval", "--folds")
-    folder = (args.run_dir or Path("runs", config["name"])).expanduser()
+def crossval(settings: Settings, wanted: list[int] | None) -> None:
+    series.check_one_device(settings, "crossval", "--folds")
+    folder, settings = series.in_folder(settings)
+    config = settings.plain()
     data = ProblemData(
         config["data"]["path"], Columns(**config["data"]["columns"]), 0, config["data"]["folds"]
     )
     folds = sorted(int(name[4:]) for name in data.splits if name.startswith("fold") and name[4:].isdecimal())
-    if not folds or not set(args.folds or ()) <= set(folds):
+    if not folds or not set(wanted or ()) <= set(folds):
         raise InputError(f"{data.path} has " + (f"only the folds {folds}" if folds else "no folds"))
     with folders.claimed(folder, "cross-validation", wait=True):  # briefly, as processes may share the folds
         for fold in folds:
@@ -47,19 +36,18 @@ def crossval(arguments: list[str]) -> None:
             folders.check(_results(folder, fold).parent, "evaluation")
         series.keep_settings(folder, _settings(config, fingerprint(data.splits.values())))
 
-    settings = series.wandb_group(config, folder)
-    shared = series.wandb_flags(settings)
-    for fold in args.folds or folds:
-        run = folder / f"fold{fold}"
+    for fold in wanted or folds:
         if not _results(folder, fold).exists():
-            cli.run("fit", [*options, *shared, f"--data.fold={fold}", f"--run_dir={run}", "--ckpt_path=last"])
-            cli.run("test", [*shared, f"--ckpt_path={run}", f"--run_dir={run / 'test'}"])
+            fit = folder / f"fold{fold}"
+            series.fit(settings.changed({"data.fold": fold}), fit)
+            test = parse("test", Request([], ckpt_path=str(fit), run_dir=str(fit / "test")))
+            run(test.changed({"wandb": config["wandb"]}))
     waiting = [fold for fold in folds if not _results(folder, fold).exists()]
     if waiting:
         print(f"The summary waits for the folds {waiting}.")
     else:
         with folders.claimed(folder, "cross-validation", wait=True):
-            _summarize(folder, folds, data.manifest.get("published", {}), settings)
+            _summarize(folder, folds, data.manifest.get("published", {}), Wandb(**config["wandb"]))
 
 
 def summary(predictions: list[Prediction], published: dict[str, int]) -> dict[str, Any]:

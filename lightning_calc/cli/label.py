@@ -26,8 +26,8 @@ def _label(args: Namespace) -> None:
     from lightning_calc.data.entries import Columns
     from lightning_calc.inference import storage
     from lightning_calc.text.problem import Problem
+    from lightning_calc.training.labelling import labelled
     from lightning_calc.training.sources import open_splits
-    from lightning_calc.training.word_data import labelled
 
     data, folder = args.data.expanduser(), args.folder.expanduser()
     if folder.exists():

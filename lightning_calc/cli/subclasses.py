@@ -4,11 +4,11 @@ LightningCLI's own subclass mode would move every setting under `init_args`.
 """
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import Any
 
-import pytorch_lightning as pl
 import yaml
 
 from lightning_calc.errors import InputError
@@ -18,6 +18,8 @@ from lightning_calc.training.datamodule import ProblemData
 from lightning_calc.training.module import CalcModule
 
 _BASES: dict[str, type] = {"model": CalcModule, "data": ProblemData}
+# A stored config.yaml may name callbacks in the modules that they had in version 0.1.
+_MOVED = re.compile(r'(?<="lightning_calc\.)training\.(checkpoints|loggers|media|reporting)(?=\.\w+")')
 
 
 def choose_classes(arguments: list[str], inherits: bool) -> tuple[dict[str, Any], list[str]]:
@@ -40,14 +42,18 @@ def choose_classes(arguments: list[str], inherits: bool) -> tuple[dict[str, Any]
                 path, settings = recipes.flattened(config[key])
                 changed, config[key] = changed or settings != config[key], settings
                 chosen |= {key: (str(path), not (inherits and index == 0))} if path else {}
-        flat.append(f"--config={json.dumps(config) if changed else value}")
+        text, moved = _MOVED.subn(_moved_module, json.dumps(config, default=str))
+        flat.append(f"--config={text if changed or moved else value}")
     return _BASES | {key: _find(key, path, trusted) for key, (path, trusted) in chosen.items()}, flat
 
 
-def class_paths(trainer: pl.Trainer) -> dict[str, str]:
-    """The import paths of the trainer's module and data, where they are subclasses."""
-    classes = {"model": type(trainer.lightning_module), "data": type(trainer.datamodule)}  # type: ignore[attr-defined]
-    return {key: _path(cls) for key, cls in classes.items() if cls is not _BASES[key]}
+def class_paths(classes: dict[str, type]) -> dict[str, str]:
+    """The import paths of the module and the data, where they are subclasses."""
+    return {key: f"{c.__module__}.{c.__qualname__}" for key, c in classes.items() if c is not _BASES[key]}
+
+
+def _moved_module(found: re.Match[str]) -> str:
+    return f"tracking.{found[1].replace('reporting', 'callbacks')}"
 
 
 def _pairs(arguments: list[str]) -> list[tuple[str, str | None]]:
@@ -81,7 +87,3 @@ def _find(section: str, path: str, trusted: bool) -> type:
     if not (isinstance(found, type) and issubclass(found, base)):
         raise InputError(f"{section}: {path} is not a subclass of {base.__name__}")
     return found
-
-
-def _path(cls: type) -> str:
-    return f"{cls.__module__}.{cls.__qualname__}"

@@ -16,7 +16,6 @@ from lightning_calc.errors import InputError
 from lightning_calc.formats import SolutionFormat
 from lightning_calc.model.backbone import Backbone
 from lightning_calc.model.batch import Batch, Questions, Targets
-from lightning_calc.model.loss import masked_cross_entropy
 from lightning_calc.text.problem import Problem, Step, question_fault
 from lightning_calc.text.targets import (
     Direction,
@@ -110,13 +109,6 @@ class Reasoner:
             return {}
         memory = self.network.encode(batch.questions)
         return {d: self.network.decode(d, targets.inputs, memory) for d, targets in batch.targets.items()}
-
-    def cross_entropy(self, problems: Sequence[Problem], smoothing: float = 0.0) -> dict[Direction, Tensor]:
-        """Each decoder's loss on the problems' own steps."""
-        batch = self.collate(list(problems)).to(self.network.device)
-        return {
-            d: masked_cross_entropy(own, batch.targets[d], smoothing) for d, own in self.logits(batch).items()
-        }
 
     @torch.inference_mode()
     def solve(self, questions: Sequence[str]) -> list[Ranking]:

@@ -1,4 +1,4 @@
-"""Callbacks that report on a run: progress, speed, predictions and scores."""
+"""Callbacks that report on a run: its settings, progress, speed, predictions and scores."""
 
 import json
 import sys
@@ -11,6 +11,8 @@ from pytorch_lightning.callbacks.progress.tqdm_progress import Tqdm, TQDMProgres
 from pytorch_lightning.loggers import WandbLogger
 
 from lightning_calc.files import write_json, write_text
+from lightning_calc.inference import storage
+from lightning_calc.tracking import folders
 from lightning_calc.tracking.estimates import counted
 from lightning_calc.tracking.loggers import despite_wandb_errors
 from lightning_calc.tracking.scores import figures, results_table
@@ -20,6 +22,25 @@ from lightning_calc.training.metrics import Prediction
 _TABLE_COLUMNS = ["set", "question", "steps", "answer", "gold_answer", "correct", "status", "confidence"]
 _SPEED_WINDOW = 50  # steps
 _TABLE_ROWS = 20  # right ones and wrong ones, of each set
+
+
+class SaveConfig(pl.Callback):
+    """Puts the run's whole configuration into config.yaml, W&B and every checkpoint."""
+
+    def __init__(self, folder: Path, config: dict[str, Any]) -> None:
+        self.folder, self.config = folder, config
+
+    def setup(self, trainer: pl.Trainer, module: pl.LightningModule, stage: str) -> None:
+        if trainer.is_global_zero:
+            folders.write_config(self.folder, self.config)
+            for logger in trainer.loggers:
+                if isinstance(logger, WandbLogger):
+                    logger.log_hyperparams(self.config)
+
+    def on_save_checkpoint(
+        self, trainer: pl.Trainer, module: pl.LightningModule, checkpoint: dict[str, Any]
+    ) -> None:
+        checkpoint[storage.CONFIG_KEY] = self.config | {"started_in": str(Path.cwd())}
 
 
 class Progress(TQDMProgressBar):

@@ -1,6 +1,5 @@
 """Where a run starts from and where it writes."""
 
-import argparse
 import hashlib
 import json
 import os
@@ -15,60 +14,35 @@ from lightning_calc.inference import storage
 from lightning_calc.tracking import folders
 from lightning_calc.tracking.inheriting import inherited
 from lightning_calc.tracking.validating import OWED_KEY
-from lightning_calc.training import processes, recipes
+from lightning_calc.training import processes
 
 
 @dataclass(frozen=True)
 class Start:
-    arguments: list[str]
     job: str | None = None  # names this fit within its SLURM job
     folder: Path | None = None  # that a fit carries on in, unless it is given another
     checkpoint: Path | None = None
     step: int = 0  # that a resumed fit starts from
     owes_validation: bool = False  # whether that step is validated again
-    data: dict[str, Any] = field(default_factory=dict)  # the checkpoint's settings of its data
+    inherited: dict[str, Any] = field(default_factory=dict)  # the settings that come from the checkpoint
     fit: dict[str, Any] = field(default_factory=dict)  # the configuration that made an evaluated checkpoint
 
 
-def prepare(command: str, arguments: list[str]) -> Start:
-    """Resolves recipe names. A checkpoint's settings go first, so that configs and flags override them."""
-    resolved: list[str] = []
-    for argument in arguments:
-        flag, _, value = argument.partition("=")
-        if resolved[-1:] in (["--config"], ["-c"]):
-            resolved[-1:] = [f"--config={path}" for path in recipes.chain(argument)]
-        elif flag == "--config" and value:
-            resolved += [f"--config={path}" for path in recipes.chain(value)]
-        else:
-            resolved.append(argument)
-    peek = argparse.ArgumentParser(f"lightning-calc {command}", add_help=False, allow_abbrev=False)
-    peek.add_argument("--ckpt_path")
-    peek.add_argument("--run_dir")
-    peek.add_argument("--trainer.default_root_dir", dest="root")
-    peek.add_argument("--config", type=Path, action="append", default=[])
-    for config in map(recipes.read, peek.parse_known_args(resolved)[0].config):
-        root = config["trainer"].get("default_root_dir") if isinstance(config.get("trainer"), dict) else None
-        found = {"ckpt_path": config.get("ckpt_path"), "run_dir": config.get("run_dir"), "root": root}
-        peek.set_defaults(**{key: str(value) for key, value in found.items() if value})
-    given, _ = peek.parse_known_args(resolved)
-    resolved += processes.launcher_arguments()
-    job = _job(arguments) if command == "fit" else None
-    own = _earlier_attempt(job, given.run_dir, given.root) if job else None
-    if own and storage.checkpoints_in(own):
-        given.ckpt_path = str(own)
-    path = _checkpoint(command, given.ckpt_path, given.run_dir)
+def start(
+    command: str, ckpt_path: str | None, run_dir: str | None, root: str | None = None, job: str | None = None
+) -> Start:
+    own = _earlier_attempt(job, run_dir, root) if job else None
+    path = _checkpoint(command, str(own) if own and storage.checkpoints_in(own) else ckpt_path, run_dir)
     if path is None:
-        return Start(resolved, job, own)
+        return Start(job, own)
     checkpoint = storage.read_checkpoint(path)
     settings = inherited(command, checkpoint)
-    resolved.insert(0, f"--config={json.dumps(settings)}")
     if command != "fit":
-        return Start(resolved, checkpoint=path, fit=checkpoint.get(storage.CONFIG_KEY, {}))
+        return Start(checkpoint=path, inherited=settings, fit=checkpoint.get(storage.CONFIG_KEY, {}))
     home = _home(path)
     if not own and folders.kind_of(home) == "fit" and storage.checkpoint_in(home, "last") == path:
         own = home
-    step, owed = checkpoint["global_step"], bool(checkpoint.get(OWED_KEY))
-    return Start(resolved, job, own, path, step, owed, settings.get("data", {}))
+    return Start(job, own, path, checkpoint["global_step"], bool(checkpoint.get(OWED_KEY)), settings)
 
 
 def folder(command: str, name: str, asked: str | None, root: str | Path | None, start: Start) -> Path:
@@ -99,23 +73,21 @@ def _claim(wanted: Path) -> Path:
 
 
 def _checkpoint(command: str, given: str | None, run_dir: str | None) -> Path | None:
-    if given in (None, "null"):
+    if given is None:
         return None
     if given == "last" and command == "fit":
         if run_dir is None:
             raise InputError("--ckpt_path last needs --run_dir")
         if not storage.checkpoints_in(Path(given := run_dir).expanduser()):
             return None  # so one command both starts and resumes
-    return storage.checkpoint_in(
-        Path(str(given)).expanduser(), "last" if command == "fit" else "best"
-    ).resolve()
+    return storage.checkpoint_in(Path(given).expanduser(), "last" if command == "fit" else "best").resolve()
 
 
 def _home(checkpoint: Path) -> Path:
     return checkpoint.parents[1] if checkpoint.parent.name == "checkpoints" else checkpoint.parent
 
 
-def _job(arguments: list[str]) -> str | None:
+def slurm_job(arguments: list[str]) -> str | None:
     """A requeued job keeps its id and repeats its commands."""
     digest = hashlib.sha256(json.dumps(arguments).encode()).hexdigest()[:16]
     return f"{os.environ['SLURM_JOB_ID']}-{digest}" if "SLURM_JOB_ID" in os.environ else None

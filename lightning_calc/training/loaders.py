@@ -1,18 +1,21 @@
-"""Batches of problems. Each process of a distributed run takes its own share."""
+"""Batches of problems, which the module encodes. Each process of a distributed run takes its own share."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 import datasets
 import numpy as np
 
 from lightning_calc.model.backbone import estimated_length
+from lightning_calc.model.batch import Batch
 from lightning_calc.text.problem import Problem
 
 _POOL = 50  # batches that are sorted by length together
 
-Collate = Callable[[list[Problem]], Any]
+
+class TargetBatch(Batch):
+    """Its problems' steps are already those that the model is to write."""
 
 
 class Problems(Protocol):
@@ -55,11 +58,16 @@ class Shard:
 class TrainingLoader:
     """Shuffled batches of similar length. A batch depends only on the seed and on how many came before."""
 
-    def __init__(self, problems: Problems, batch_size: int, seed: int, shard: Shard) -> None:
+    def __init__(
+        self,
+        problems: Problems,
+        batch_size: int,
+        seed: int,
+        shard: Shard,
+        length: Callable[[Problem], int] = estimated_length,
+    ) -> None:
         self.problems, self.batch_size, self.seed, self.shard = problems, batch_size, seed, shard
-        self.served = 0
-        self.collate: Collate = list
-        self.length: Callable[[Problem], int] = estimated_length
+        self.length, self.served = length, 0
         self.limit: int | float = 1.0  # the batches of an epoch that the trainer takes, or their share
         self.repeat = False  # serve the first epoch again and again
 
@@ -67,7 +75,7 @@ class TrainingLoader:
         # All processes must take equally many steps, so up to `processes - 1` problems sit an epoch out.
         return -(-(len(self.problems) // self.shard.processes) // self.batch_size)
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[Batch]:
         taken = min(len(self), self.limit if isinstance(self.limit, int) else int(len(self) * self.limit))
         epoch, done = divmod(self.served, taken)
         epoch = 0 if self.repeat else epoch
@@ -79,7 +87,7 @@ class TrainingLoader:
             shuffled = np.random.default_rng([self.seed, epoch, pool]).permutation(len(batches))
             for index in shuffled[max(0, done - pool * _POOL) : taken - pool * _POOL]:
                 self.served += 1
-                yield self.collate(batches[index])
+                yield TargetBatch(batches[index])
 
     def state_dict(self) -> dict[str, int]:
         return {"served": self.served}
@@ -98,14 +106,14 @@ class EvaluationLoader:
     The processes take batches in turn. They must take equally many, so a last one may be empty.
     """
 
-    def __init__(self, problems: Problems, batch_size: int, shard: Shard, collate: Collate = list) -> None:
-        self.problems, self.batch_size, self.shard, self.collate = problems, batch_size, shard, collate
+    def __init__(self, problems: Problems, batch_size: int, shard: Shard) -> None:
+        self.problems, self.batch_size, self.shard = problems, batch_size, shard
 
     def __len__(self) -> int:
         return -(-len(self.problems) // (self.batch_size * self.shard.processes))
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[Batch]:
         for turn in range(len(self)):
             start = (turn * self.shard.processes + self.shard.rank) * self.batch_size
             rows = range(start, min(start + self.batch_size, len(self.problems)))
-            yield self.collate(self.problems.take(rows) if rows else [])
+            yield Batch(self.problems.take(rows) if rows else [])

@@ -1,19 +1,21 @@
 """The LightningModule: masked cross-entropy in training, real decoding in validation."""
 
+import inspect
+import json
 import math
 import warnings
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, is_dataclass, replace
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import IO, Any, Self, TypeVar
 
 import numpy as np
 import pytorch_lightning as pl
 import torch
-from pytorch_lightning.callbacks import LambdaCallback
 from pytorch_lightning.core.saving import load_hparams_from_yaml
 from pytorch_lightning.utilities.types import OptimizerLRSchedulerConfig
-from torch import Tensor
+from torch import Tensor, nn
 
 from lightning_calc.decoding.settings import Decoding
 from lightning_calc.errors import InputError
@@ -22,24 +24,28 @@ from lightning_calc.inference import storage
 from lightning_calc.inference.description import describe, network_weights
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.inference.solver import Solution, Solver
-from lightning_calc.model import BACKBONES, DEFAULT_BACKBONE
+from lightning_calc.model import DEFAULT_BACKBONE
 from lightning_calc.model.architecture import Architecture
-from lightning_calc.model.backbone import Backbone, NetworkSettings
+from lightning_calc.model.backbone import Backbone
 from lightning_calc.model.batch import Batch
 from lightning_calc.model.loss import masked_cross_entropy
 from lightning_calc.registry import Spec
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction
 from lightning_calc.text.tokenizer import Units
-from lightning_calc.training import building, processes, recipes
+from lightning_calc.training import processes, recipes
+from lightning_calc.training.building import ModelSettings, build, rebuild
 from lightning_calc.training.datamodule import ProblemData
+from lightning_calc.training.loaders import TargetBatch
 from lightning_calc.training.metrics import Evaluation, Prediction, judge
 from lightning_calc.training.optimization import Optimization, Schedule
 from lightning_calc.training.plain_loaders import as_problems, sample_of
 from lightning_calc.training.unused import warn_of_model
 
-# This hook adapts plain loaders' batches. Lightning warns of it whenever there is a data module.
+# This hook encodes the batches. Lightning warns of it whenever there is a data module.
 warnings.filterwarnings("ignore", "You have overridden `on_before_batch_transfer` in `LightningModule`")
+
+_Group = TypeVar("_Group")
 
 
 class CalcModule(pl.LightningModule):
@@ -74,13 +80,12 @@ class CalcModule(pl.LightningModule):
         backbone: Spec = DEFAULT_BACKBONE,
     ) -> None:
         super().__init__()
-        self.units, self.glove, self.init_from = units, glove, init_from
-        self.architecture = building.settings(Architecture, architecture)
-        self.optimization = building.settings(Optimization, optimization)
-        self.decoding = building.settings(Decoding, decoding)
-        self.task, self.format, self.tool, self.backbone = task, format, tool, backbone
-        building.check(self)
-        self.save_hyperparameters(building.plain({name: getattr(self, name) for name in building.SETTINGS}))
+        architecture, decoding = _group(Architecture, architecture), _group(Decoding, decoding)
+        self.settings = ModelSettings(
+            units, architecture, glove, decoding, init_from, task, format, tool, backbone
+        )
+        self.optimization = _group(Optimization, optimization)
+        self.save_hyperparameters(_plain(vars(self.settings) | {"optimization": self.optimization}))
         # A callback may end the cross-entropy phase, and set its own loss and learning rate.
         self.cross_entropy_steps = math.inf
         self.objective: Callable[[Batch], Tensor] | None = None
@@ -93,7 +98,7 @@ class CalcModule(pl.LightningModule):
 
         An override such as `architecture={"width": 32}` changes only the keys that it gives.
         """
-        return recipes.instantiate(cls, str(recipe), "model", building.plain(overrides))
+        return recipes.instantiate(cls, str(recipe), "model", _plain(overrides))
 
     @classmethod
     def load_from_checkpoint(
@@ -111,7 +116,7 @@ class CalcModule(pl.LightningModule):
         )
         checkpoint = storage.read_checkpoint(source, map_location or "cpu")
         given = (load_hparams_from_yaml(hparams_file) if hparams_file else {}) | overrides
-        module = cls(**building.stored_settings(cls, checkpoint) | given)
+        module = cls(**_stored_settings(cls, checkpoint) | given)
         module.strict_loading = strict is not False
         module.on_load_checkpoint(checkpoint)
         module.load_state_dict(checkpoint["state_dict"], strict=module.strict_loading)
@@ -131,7 +136,7 @@ class CalcModule(pl.LightningModule):
     @lr.setter
     def lr(self, value: float) -> None:
         self.optimization = replace(self.optimization, lr=float(value))
-        self.hparams["optimization"] = building.plain(self.optimization)
+        self.hparams["optimization"] = _plain(self.optimization)
 
     def forward(self, batch: Batch | Sequence[Problem]) -> dict[Direction, Tensor]:
         """Each decoder's logits [B, T, vocabulary], when it is shown the problems' own solutions."""
@@ -147,50 +152,48 @@ class CalcModule(pl.LightningModule):
     def solve(self, questions: str | Iterable[str], **options: Any) -> list[Solution]:
         """Answers questions with the current weights. The options are those of `Solver.solve`."""
         reasoner = self._built()
-        with building.evaluating(reasoner.network):
+        with evaluating(reasoner.network):
             return Solver(reasoner).solve(questions, **options)
 
-    def formats(self, default_task: Spec | None = None) -> list[SolutionFormat]:
-        """The formats that this module can write, of which the data's solutions decide one."""
-        return [self.reasoner.format] if hasattr(self, "reasoner") else building.formats(self, default_task)
+    def read(self, data: ProblemData, stage: str) -> None:
+        """Has the data read for a trainer's stage, in a format that this module can write."""
+        data.read(stage, self._formats(data.task))
 
     def configure_callbacks(self) -> list[pl.Callback]:
         # Weight averaging copies the module in its own `setup`, which runs before the module's.
         callbacks = self.trainer.callbacks  # type: ignore[attr-defined]
         if not any(isinstance(callback, _BuildFirst) for callback in callbacks):
-            callbacks.insert(0, _BuildFirst(setup=_build))
+            callbacks.insert(0, _BuildFirst())
         return []
 
     def setup(self, stage: str) -> None:
+        """From a file to problems, from them to a format, and from both to the model."""
+        if data := self.data:
+            self.read(data, stage)
         if stage == "fit" and not hasattr(self, "reasoner"):
-            self._build()
+            size = self.settings.network_class.sample_size
+            if data:
+                format, problems, _ = data.training
+                sample = problems.take(range(min(len(problems), size)))
+            else:
+                format, sample = sample_of(self.trainer, self._formats(), size)
+            self._hold(build(self.settings, format, sample, data.fold if data else None))
+        if stage == "fit" and data:
+            data.length = self.network.length
 
     def on_fit_start(self) -> None:
-        warn_of_model(
-            self.reasoner, NetworkSettings(self.units, self.architecture, self.glove), self.optimization
-        )
+        warn_of_model(self._built(), self.settings, self.optimization)
 
     on_test_start = on_predict_start = on_fit_start
 
-    def _build(self) -> None:
-        size = BACKBONES.resolve(self.backbone)[0].sample_size
-        if data := self.data:
-            format, problems = data.format, data.vocabulary_sample(size)
-        else:
-            format, problems = sample_of(self.trainer, self.formats(), size)
-        self.reasoner = building.new_reasoner(self, format, problems, data.fold if data else None)
-        self.network = self.reasoner.network
-
     def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         checkpoint[storage.CHECKPOINT_KEY] = describe(self.reasoner)
-        checkpoint[self.CHECKPOINT_HYPER_PARAMS_KEY] = building.plain(dict(self.hparams))
+        checkpoint[self.CHECKPOINT_HYPER_PARAMS_KEY] = _plain(dict(self.hparams))
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         description = storage.description_in(checkpoint, "the checkpoint")
-        self.reasoner = building.restored(self, description, network_weights(checkpoint["state_dict"]))
-        self.network = self.reasoner.network
-        if description["decoding"]["calculator"]:  # A release could store one that has it off to no effect.
-            building.check_calculator(self.reasoner)
+        weights, network = network_weights(checkpoint["state_dict"]), getattr(self, "network", None)
+        self._hold(rebuild(self.settings, description, weights, self.strict_loading, network))
 
     def configure_optimizers(self) -> OptimizerLRSchedulerConfig:
         optimizer = self.optimization.build(self.network)
@@ -198,9 +201,11 @@ class CalcModule(pl.LightningModule):
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
 
     def on_before_batch_transfer(self, batch: Any, dataloader_idx: int) -> Batch:
-        if isinstance(batch, Batch) and (self.data or batch.targets):
+        if isinstance(batch, TargetBatch):
+            return self.reasoner.collate(batch.problems)
+        if isinstance(batch, Batch) and batch.targets:
             return batch
-        problems = as_problems(batch, self.formats())
+        problems = as_problems(batch, self._formats())
         return Batch(problems) if self.trainer.testing or self.trainer.predicting else self.collate(problems)
 
     def on_train_start(self) -> None:
@@ -257,6 +262,12 @@ class CalcModule(pl.LightningModule):
     def on_test_epoch_end(self) -> None:
         self._log_evaluation()
 
+    def _hold(self, reasoner: Reasoner) -> None:
+        self.reasoner, self.network = reasoner, reasoner.network
+
+    def _formats(self, default_task: Spec | None = None) -> list[SolutionFormat]:
+        return [self.reasoner.format] if hasattr(self, "reasoner") else self.settings.formats(default_task)
+
     def _built(self) -> Reasoner:
         if not hasattr(self, "reasoner"):
             raise InputError("the module has no network until it is fitted or loaded from a checkpoint")
@@ -285,7 +296,7 @@ class CalcModule(pl.LightningModule):
 
     def _set_names(self, stage: str) -> list[str]:
         if self.data:
-            return self.data.set_names(stage)
+            return list(self.data.validation_sets if stage == "val" else self.data.test_sets)
         trainer = self.trainer
         loaders = (
             trainer.predict_dataloaders if trainer.predicting else getattr(trainer, f"{stage}_dataloaders")
@@ -308,9 +319,38 @@ class CalcModule(pl.LightningModule):
             self.log(key, value, prog_bar=key == "val/accuracy", sync_dist=True, reduce_fx="max")
 
 
-class _BuildFirst(LambdaCallback):
-    pass
+class _BuildFirst(pl.Callback):
+    def setup(self, trainer: pl.Trainer, module: Any, stage: str) -> None:
+        CalcModule.setup(module, stage)
 
 
-def _build(trainer: pl.Trainer, module: CalcModule, stage: str) -> None:
-    CalcModule.setup(module, stage)
+@contextmanager
+def evaluating(network: nn.Module) -> Iterator[None]:
+    training = network.training
+    network.eval()
+    try:
+        yield
+    finally:
+        network.train(training)
+
+
+def _group(cls: type[_Group], given: _Group | Mapping[str, Any]) -> _Group:
+    """`hparams` hold a group of settings as a dictionary, so the module takes those too."""
+    return cls(**given) if isinstance(given, Mapping) else given
+
+
+def _plain(value: Any) -> Any:
+    """A checkpoint may hold only plain data, so dataclasses become dictionaries and other objects text."""
+    return json.loads(json.dumps(value, default=lambda v: asdict(v) if is_dataclass(type(v)) else str(v)))
+
+
+def _stored_settings(cls: type, checkpoint: Mapping[str, Any]) -> dict[str, Any]:
+    """The arguments that make a checkpoint's module again. Version 1 stored no `hparams`."""
+    description = checkpoint[storage.CHECKPOINT_KEY]
+    found = checkpoint.get("hyper_parameters") or {
+        "units": description["tokenizer"]["units"],
+        **{key: description[key] for key in ("architecture", "decoding")},
+    }
+    parameters = inspect.signature(cls).parameters
+    takes_any = any(parameter.kind == parameter.VAR_KEYWORD for parameter in parameters.values())
+    return {key: value for key, value in found.items() if takes_any or key in parameters}

@@ -21,8 +21,7 @@ from lightning_calc.model.batch import Batch, Questions, Targets
 from lightning_calc.model.loss import log_likelihoods
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction
-from lightning_calc.training.building import evaluating
-from lightning_calc.training.module import CalcModule
+from lightning_calc.training.module import CalcModule, evaluating
 from lightning_calc.training.processes import say
 
 _LEAST_SPREAD = 1e-4  # Samples that all earn the same have none to divide by.

@@ -6,8 +6,8 @@ from typing import Any
 
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model import BACKBONES
-from lightning_calc.model.backbone import NetworkSettings
 from lightning_calc.tools import DEFAULT_TOOL, TOOLS
+from lightning_calc.training.building import ModelSettings
 from lightning_calc.training.optimization import Optimization
 from lightning_calc.training.processes import say
 
@@ -20,18 +20,20 @@ def warn_unused(settings: Any, section: str, reason: str, *names: str) -> None:
         say(f"warning: {', '.join(given)} will have no effect {reason}")
 
 
-def warn_of_model(reasoner: Reasoner, settings: NetworkSettings, optimization: Optimization) -> None:
+def warn_of_model(reasoner: Reasoner, settings: ModelSettings, optimization: Optimization) -> None:
     for unused in _unused(reasoner, settings, optimization):
         warn_unused(*unused)
     if reasoner.format.column == "equations" and TOOLS.name_of(type(reasoner.format.tool)) != DEFAULT_TOOL:
         say("warning: model.tool will have no effect on equations, which the calculator solves")
 
 
-def _unused(reasoner: Reasoner, settings: NetworkSettings, optimization: Optimization) -> Iterator[tuple]:
+def _unused(reasoner: Reasoner, settings: ModelSettings, optimization: Optimization) -> Iterator[tuple]:
     network, decoding, architecture = reasoner.network, reasoner.decoding, settings.architecture
     backbone = BACKBONES.name_of(type(network))
     if network.units and network.units != settings.units:
         yield settings, "model", f"on the backbone {backbone}", "units", "glove"
+    elif settings.init_from:
+        yield settings, "model", "beside model.init_from", "glove"
     if backbone in BACKBONES.built_in and not hasattr(network, "architecture"):
         yield architecture, "model.architecture", f"on the backbone {backbone}"
     elif architecture.pretrained:

@@ -9,7 +9,7 @@ from lightning_calc.formats.equations.templates import canonical
 from lightning_calc.formats.equations.tokenizer import WordTokenizer
 from lightning_calc.symbolic.calculator import calculate
 from lightning_calc.text.problem import Problem
-from lightning_calc.training.word_data import with_extras
+from lightning_calc.training.selection import with_extras
 
 
 @given(st.fractions(), st.fractions())

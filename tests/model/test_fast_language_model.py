@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from conftest import QUIET, run, solution_format
+from conftest import QUIET, cross_entropy, run, solution_format
 from tiny_models import save_language_model
 
 from lightning_calc import InputError, Problem, Solver, Step
@@ -139,7 +139,7 @@ def test_gradients_in_eight_bits_point_the_same_way(plain, monkeypatch, mixed):
     adapter = [parameter for parameter in plain.network.parameters() if parameter.requires_grad]
 
     def gradient():
-        parts = torch.autograd.grad(plain.cross_entropy(PROBLEMS)["l2r"], adapter)
+        parts = torch.autograd.grad(cross_entropy(plain, PROBLEMS), adapter)
         return torch.cat([part.flatten() for part in parts])
 
     exact = gradient()

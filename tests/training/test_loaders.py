@@ -23,7 +23,7 @@ def test_each_epoch_serves_every_problem_once_in_a_new_order():
     first, second = list(loader), list(loader)
     assert len(first) == len(loader)
     assert sorted(numbers(first)) == sorted(numbers(second)) == list(range(205))
-    assert first != second
+    assert numbers(first) != numbers(second)
 
 
 def test_a_loader_carries_on_from_any_state():
@@ -31,7 +31,7 @@ def test_a_loader_carries_on_from_any_state():
     batches = list(loader) + list(loader)
     for served in (1, 50, 51, 102, 103, 160):
         loader.load_state_dict({"served": served})
-        assert list(loader) == batches[served : 103 if served < 103 else None]
+        assert numbers(loader) == numbers(batches[served : 103 if served < 103 else None])
 
 
 def test_garbling_changes_the_matches_in_a_quarter_of_the_questions_and_repeats_itself():
@@ -54,4 +54,4 @@ def test_processes_evaluate_the_batches_of_one_process_in_turn():
     alone = list(EvaluationLoader(Numbered(), 10, Shard()))
     turns = zip(*(EvaluationLoader(Numbered(), 10, Shard(rank, 2)) for rank in (0, 1)), strict=True)
     assert numbers(alone) == list(range(205))
-    assert [batch for turn in turns for batch in turn] == [*alone, []]
+    assert [list(batch) for turn in turns for batch in turn] == [*map(list, alone), []]

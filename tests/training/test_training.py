@@ -143,7 +143,7 @@ def test_commands_write_predictions(tiny_run, tmp_path, command):
 
 def test_module_loads_from_a_checkpoint_alone(tiny_run):
     module = CalcModule.load_from_checkpoint(tiny_run / "checkpoints/last.ckpt")
-    assert module.architecture.width == 16
+    assert module.settings.architecture.width == 16
     assert len(module.eval().reasoner.solve(["ab", "c"])) == 2
 
 

@@ -8,7 +8,16 @@ import numpy as np
 import pytest
 import torch
 import yaml
-from conftest import QUIET, json_lines, metric_rows, ranking, run, same_weights, solution_format
+from conftest import (
+    QUIET,
+    cross_entropy,
+    json_lines,
+    metric_rows,
+    ranking,
+    run,
+    same_weights,
+    solution_format,
+)
 from tiny_models import save_encoder
 
 from data_gen.word_problems import WordProblems
@@ -123,7 +132,7 @@ def test_reinforce_raises_the_expected_reward_on_calculator_traces(source):
         [found] = reasoner.solve(["a"])
         return sum(torch.e**c.score for c in found.candidates if (c.answer, c.direction) == ("6", direction))
 
-    train(60, 0.01, lambda: sum(reasoner.cross_entropy([right, wrong, wrong]).values()))
+    train(60, 0.01, lambda: cross_entropy(reasoner, [right, wrong, wrong]))
     assert max(chance("l2r"), chance("r2l")) < 0.45
     train(40, 0.001, lambda: policy_loss(reasoner, [right] * 4, Reinforcement(source=source))[0])
     assert min(chance("l2r"), chance("r2l")) > 0.8

@@ -1,0 +1,150 @@
+"""Turns a command line into a run's settings: a checkpoint's first, then recipes and flags in their order."""
+
+import argparse
+import json
+from dataclasses import dataclass, replace
+from typing import Any, NoReturn, Self
+
+import pytorch_lightning as pl
+import yaml
+from jsonargparse import Namespace
+from jsonargparse.typing import PositiveInt
+from pytorch_lightning.cli import LightningArgumentParser
+
+from lightning_calc.arguments import PLUGIN_HELP
+from lightning_calc.cli.subclasses import choose_classes, class_paths
+from lightning_calc.errors import InputError
+from lightning_calc.tracking import runs
+from lightning_calc.tracking.loggers import Wandb
+from lightning_calc.training import processes, recipes
+from lightning_calc.training.reinforce import Reinforcement
+
+_TRAINER_DEFAULTS = {
+    "trainer.devices": 1,  # more would multiply the recipe's batch size
+    "trainer.use_distributed_sampler": False,  # the loaders share the data out themselves
+    "trainer.num_sanity_val_steps": 0,
+    "trainer.enable_model_summary": False,
+}
+_SEEDS_HELP = "--seeds S [S ...] runs once for each seed, as one W&B group, and sums the seeds up."
+_CROSSVAL_HELP = (
+    "Fit and test on each fold, in runs/NAME. Run it again to carry on where it stopped. "
+    "--folds K [K ...] runs only these, as when processes share the work."
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """The options that decide how many runs there are and which checkpoint gives their first settings."""
+
+    arguments: list[str]  # with each recipe as the files that it stands for
+    ckpt_path: str | None = None
+    run_dir: str | None = None
+    root: str | None = None  # of new runs' folders
+    job: str | None = None
+    seeds: list[int] | None = None
+    folds: list[int] | None = None
+
+    @classmethod
+    def of(cls, command: str, arguments: list[str]) -> Self:
+        parser = argparse.ArgumentParser(f"lightning-calc {command}", add_help=False, allow_abbrev=False)
+        for flag in ["--seeds", "--folds"] if command == "crossval" else ["--seeds"]:
+            parser.add_argument(flag, type=int, nargs="+")
+        rest = parser.parse_known_args(arguments)[1]  # Only the options below go on to the full parser.
+        parser.add_argument("--ckpt_path", type=_place)
+        parser.add_argument("--run_dir", type=_place)
+        parser.add_argument("--trainer.default_root_dir", type=_place, dest="root")
+        resolved: list[str] = []
+        for argument in rest:
+            flag, _, name = argument.partition("=")
+            if resolved[-1:] in (["--config"], ["-c"]):
+                flag, name = resolved.pop(), argument
+            paths = recipes.chain(name) if flag in ("--config", "-c") and name else []
+            resolved += [f"--config={path}" for path in paths] or [argument]
+            for path in paths:
+                parser.set_defaults(**_places(recipes.read(path)))
+        given = parser.parse_known_args(arguments)[0]
+        return cls(resolved, job=runs.slurm_job(arguments) if command == "fit" else None, **vars(given))
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that one run needs. A series of runs changes a few for each."""
+
+    command: str
+    config: Namespace
+    start: runs.Start
+    parser: LightningArgumentParser
+    class_paths: dict[str, str]
+
+    def changed(self, changes: dict[str, Any]) -> Self:
+        return replace(self, config=self.parser.parse_object(changes, self.config.clone()))
+
+    def plain(self) -> dict[str, Any]:
+        return yaml.safe_load(self.parser.dump(self.config, skip_unset=False))
+
+    def to_store(self) -> dict[str, Any]:
+        """Without what is this run's alone, so that `--config config.yaml` repeats it in a new folder."""
+        own = ("extends", "plugin", "run_dir", "ckpt_path", "verbose", "return_predictions")
+        config = {key: value for key, value in self.plain().items() if key not in own}
+        return config | {key: config[key] | {"class_path": path} for key, path in self.class_paths.items()}
+
+
+def parse(command: str, request: Request) -> Settings:
+    """The settings of `crossval` are those of its fits. `--help` and `--print_config` exit here."""
+    stage = "fit" if command == "crossval" else command
+    start = runs.start(stage, request.ckpt_path, request.run_dir, request.root, request.job)
+    places = {"ckpt_path": start.checkpoint, "run_dir": request.run_dir}
+    arguments = [f"--config={json.dumps(start.inherited)}"] if start.checkpoint else []
+    arguments += [*request.arguments, *processes.launcher_arguments()]
+    arguments += [f"--{key}={place}" for key, place in places.items() if place]
+    classes, arguments = choose_classes(arguments, inherits=start.checkpoint is not None)
+    parser = _parser(command, stage, classes)
+    config = parser.parse_args(arguments)
+    if config.plugin:
+        raise InputError("a plugin is named on the command line, by --plugin, and not in a config")
+    if config.ckpt_path not in (None, "last") and not start.checkpoint:
+        raise InputError("--ckpt_path cannot be abbreviated")
+    if stage != "fit" and not start.checkpoint:
+        raise InputError(f"{command} needs --ckpt_path: a checkpoint or the folder of a run")
+    return Settings(stage, config, start, parser, class_paths(classes))
+
+
+class _Parser(LightningArgumentParser):
+    def error(self, message: str, ex: Exception | None = None) -> NoReturn:
+        if self.exit_on_error:
+            raise SystemExit(f"error: {message}")  # without the usage text, which fills a screen
+        super().error(message, ex)
+
+
+def _parser(command: str, stage: str, classes: dict[str, Any]) -> _Parser:
+    """It has the options of LightningCLI, which would let a checkpoint's settings override the flags."""
+    # As an option of this parser, `--seeds` would make the abbreviation `--seed` ambiguous.
+    parser = _Parser(prog=f"lightning-calc {command}", epilog=_SEEDS_HELP)
+    parser.description = _CROSSVAL_HELP if command == "crossval" else f"Run Lightning's `Trainer.{stage}`."
+    add = parser.add_argument
+    add("-c", "--config", action="config", help="A recipe's name, or a YAML file.")
+    add("--seed_everything", type=bool | int, default=0, help="The seed, or true for a random one.")
+    for section, cls in {"trainer": pl.Trainer, **classes}.items():
+        parser.add_lightning_class_args(cls, section)
+    parser.set_defaults(_TRAINER_DEFAULTS)
+    add("--extends", type=str | None, default=None, help="In a config file: a recipe that it builds on.")
+    add("--plugin", type=str | None, default=None, help=PLUGIN_HELP)
+    add("--name", type=str, default="run", help="The start of the run folder's name.")
+    add("--run_dir", type=str | None, default=None, help="The run's folder. Default: runs/NAME-TIME.")
+    add("--checkpoint_every", type=PositiveInt, default=200, help="Steps between saves of last.ckpt.")
+    add("--reinforce", type=Reinforcement, default=Reinforcement())
+    add("--wandb", type=Wandb, default=Wandb())
+    parser.link_arguments("seed_everything", "data.seed", compute_fn=int)
+    loaders = ["train_dataloaders", "val_dataloaders"] if stage == "fit" else ["dataloaders"]
+    parser.add_method_arguments(pl.Trainer, stage, skip={"model", "datamodule", *loaders})
+    return parser
+
+
+def _place(text: str) -> str | None:
+    return None if text == "null" else text
+
+
+def _places(config: dict[str, Any]) -> dict[str, str]:
+    root = config["trainer"].get("default_root_dir") if isinstance(config.get("trainer"), dict) else None
+    found = {"ckpt_path": config.get("ckpt_path"), "run_dir": config.get("run_dir"), "root": root}
+    return {key: str(value) for key, value in found.items() if value}
