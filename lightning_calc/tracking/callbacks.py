@@ -151,7 +151,7 @@ def _sample(rows: list[Prediction]) -> list[list[Any]]:
     kinds: dict[tuple[str, bool], list[Prediction]] = {}
     for row in rows:
         kinds.setdefault((row["set"], row["correct"]), []).append(row)
-    shown = (
+    sampled = (
         row | {"steps": "\n".join(row["steps"])} for kind in kinds.values() for row in kind[:_TABLE_ROWS]
     )
-    return [[row[column] for column in _TABLE_COLUMNS] for row in shown]
+    return [[row[column] for column in _TABLE_COLUMNS] for row in sampled]

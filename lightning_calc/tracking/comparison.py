@@ -143,8 +143,8 @@ def _disagreements(pairs: Sequence[Tries], seeds: int) -> list[dict[str, Any]]:
 
 def _attempt(tries: Tries, right: bool) -> dict[str, Any]:
     """How many seeds are right, with a solution that shows why this side won or lost."""
-    shown = next(row for row in tries if row["correct"] == right)
-    solution = {key: shown.get(key) for key in ("answer", "steps", "status", "confidence")}
+    example = next(row for row in tries if row["correct"] == right)
+    solution = {key: example.get(key) for key in ("answer", "steps", "status", "confidence")}
     return {"correct": sum(row["correct"] for row in tries), "seeds": len(tries), **solution}
 
 

@@ -51,18 +51,20 @@ def counted(correct: int, problems: int) -> Accuracy:
 
 
 def accuracy(outcomes: np.ndarray, weights: np.ndarray | None = None) -> Accuracy:
-    """Wilson's interval. Weights and seeds enter through the number of plain problems that they are worth."""
+    """Wilson's interval. Weights and seeds enter through the effective sample size."""
     problems, seeds = outcomes.shape
     weights = np.ones(problems) if weights is None else weights / weights.mean()
     by_seed = np.average(outcomes, axis=0, weights=weights)
-    share, worth = float(by_seed.mean()), problems**2 / float(weights @ weights)
+    share, effective_size = float(by_seed.mean()), problems**2 / float(weights @ weights)
     if seeds > 1 and 0 < share < 1:
         deviations = (outcomes - share) * weights[:, None]
         variance, freedom = _variance(deviations.mean(1), deviations)
         widening = float(stats.t.ppf(_QUANTILE, freedom)) / _Z
-        worth = min(worth * seeds, share * (1 - share) / (variance * widening**2) if variance else math.inf)
+        effective_size = min(
+            effective_size * seeds, share * (1 - share) / (variance * widening**2) if variance else math.inf
+        )
     std = float(by_seed.std(ddof=1)) if seeds > 1 else None
-    return Accuracy(share, int(outcomes.sum()), problems, _wilson(share, worth), seeds, std)
+    return Accuracy(share, int(outcomes.sum()), problems, _wilson(share, effective_size), seeds, std)
 
 
 def difference(first: np.ndarray, second: np.ndarray) -> Difference:
@@ -87,9 +89,9 @@ def adjusted(p_values: list[float]) -> list[float]:
     return stats.false_discovery_control(p_values).tolist() if p_values else []
 
 
-def _wilson(share: float, worth: float) -> Interval:
+def _wilson(share: float, effective_size: float) -> Interval:
     """SciPy's own takes only whole numbers of problems."""
-    added = _Z**2 / worth
+    added = _Z**2 / effective_size
     half = math.sqrt(added * share * (1 - share) + added**2 / 4)
     low, high = ((share + added / 2 + side * half) / (1 + added) for side in (-1, 1))
     return (low if share > 0 else 0.0), (high if share < 1 else 1.0)
@@ -98,13 +100,13 @@ def _wilson(share: float, worth: float) -> Interval:
 def _variance(by_problem: np.ndarray, *sides: np.ndarray) -> tuple[float, float]:
     """That of the mean when problems and seeds are drawn anew, with Satterthwaite's degrees of freedom."""
     variance = by_problem.var() / len(by_problem)
-    unsteadiness = variance**2 / max(len(by_problem) - 1, 1)
+    denominator = variance**2 / max(len(by_problem) - 1, 1)
     for side in sides:
         problems, seeds = side.shape
         if seeds > 1:
             between = side.mean(0).var(ddof=1) / seeds
-            # Seeds also differ by luck on single problems, which the first term has counted already.
-            luck = (side - side.mean(0)).var(axis=1, ddof=1).sum() / max(problems - 1, 1) / problems / seeds
-            variance += max(between - luck, 0)
-            unsteadiness += between**2 / (seeds - 1)
-    return float(variance), max(float(variance**2 / unsteadiness), 1) if unsteadiness else math.inf
+            # Seeds also differ by noise on single problems, which the first term has counted already.
+            noise = (side - side.mean(0)).var(axis=1, ddof=1).sum() / max(problems - 1, 1) / problems / seeds
+            variance += max(between - noise, 0)
+            denominator += between**2 / (seeds - 1)
+    return float(variance), max(float(variance**2 / denominator), 1) if denominator else math.inf

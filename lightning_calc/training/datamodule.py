@@ -227,9 +227,10 @@ class ProblemData(pl.LightningDataModule):
         )
         files = [name for name in self.test_files or () if Path(name).expanduser().exists()]
         held_out += (p for file in read_test_files(files, self.columns, self.formats).values() for p in file)
-        rows = datasets.concatenate_datasets(own) if own else stored.in_memory([])
-        if own and not (rows := without_repeats(rows, held_out, bool(self.manifest), self._as_given)):
-            raise InputError(f"{self.path}: every training problem repeats a validation or test problem")
+        rows = stored.in_memory([])
+        if own:
+            rows = datasets.concatenate_datasets(own)
+            rows = without_repeats(rows, held_out, only_verbatim=bool(self.manifest), keep=self._as_given)
         learnable: Problems
         offered: Sized
         if type(format).targets is SolutionFormat.targets and not extra:

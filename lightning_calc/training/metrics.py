@@ -30,12 +30,12 @@ def judge(name: str, problem: Problem, ranking: Ranking, format: SolutionFormat)
     best, is_correct = ranking.winner, format.task.is_correct
     answers = {d: ranking.best(d).answer for d in sorted({c.direction for c in ranking.candidates})}
     gold_steps = [str(step) for step in problem.steps]
-    shown = solution(ranking, format).to_dict()
-    del shown["top"], shown["model"]
+    solved = solution(ranking, format).to_dict()
+    del solved["top"], solved["model"]
     row = {
         "set": name,
         "group": problem.group,
-        **shown,
+        **solved,
         "direction": best.direction,
         "gold_answer": problem.answer,
         "gold_equations": problem.equations or None,

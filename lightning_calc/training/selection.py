@@ -30,7 +30,8 @@ def without_repeats(
         suspects = suspects[pc.is_in(rows.with_format("arrow")[:]["question"], asked).to_numpy()]
     problems = problems_of([rows.select(suspects, keep_in_memory=True)])
     same, near = repeated(problems, held_out)
-    left_out, kept = (set(), same | near) if keep else (same, near)
+    # Where every row is tested too, that is no accident: the user asks whether the model can memorize.
+    left_out, kept = (set(), same | near) if keep or len(same) == len(rows) else (same, near)
     for found, what in (
         (left_out, "are left out, as they repeat a validation or test problem"),
         (kept, "repeat or nearly repeat a validation or test problem, so scores may be too high"),

@@ -104,8 +104,8 @@ def test_check_lists_repeats_and_a_fit_leaves_them_out(capsys):
     assert "Training on the 3 of 3" in errors
     assert run("test", "--ckpt_path=run", "--run_dir=out", *QUIET) == 0
     assert len(json_lines(Path("out/predictions.jsonl").read_text())) == 1
-    assert run(*SUMS, data, "--data.test_files=own.jsonl", "--run_dir=other") == 1
-    assert "every training problem repeats" in capsys.readouterr().err
+    assert run(*SUMS, data, "--data.test_files=own.jsonl", "--run_dir=other") == 0
+    assert "4 of 4 training problems repeat" in capsys.readouterr().err
 
 
 def test_repeats_are_left_out_of_a_stored_set_of_steps(tiny_config, tiny_data, capsys):
