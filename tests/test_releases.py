@@ -213,3 +213,12 @@ def test_released_config_keys_parse_and_keep_their_defaults(given, released, cap
         run("fit", *[f"--config={FIXTURES / released}"] * given, "--print_config")
     now = dict(flat(yaml.safe_load(capsys.readouterr().out)))
     assert stop.value.code == 0 and {key: now[key] for key in then} == then
+
+
+def test_a_stored_config_may_name_a_callback_that_has_moved(capsys):
+    config = yaml.safe_load((VERSION_1 / "config.yaml").read_text())
+    config["trainer"]["callbacks"] = [{"class_path": "lightning_calc.training.reporting.Throughput"}]
+    Path("config.yaml").write_text(yaml.safe_dump(config))
+    with pytest.raises(SystemExit) as stop:
+        run("fit", "--config=config.yaml", "--print_config")
+    assert stop.value.code == 0 and "tracking.callbacks.Throughput" in capsys.readouterr().out

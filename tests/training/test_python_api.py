@@ -20,6 +20,7 @@ from pytorch_lightning.tuner import Tuner
 from torch.utils.data import DataLoader
 
 from lightning_calc import Batch, CalcModule, InputError, Problem, ProblemData, Solver, Step
+from lightning_calc.formats.equations import slotted
 from lightning_calc.training.metrics import Evaluation
 
 PROBLEMS = [
@@ -229,3 +230,26 @@ def test_the_package_imports_lightning_only_for_what_needs_it():
         "import sys; from lightning_calc import Problem, Step, Task, FUNCTIONS; print('torch' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "False\n"
+
+
+def test_a_table_is_read_once_and_each_equation_is_aligned_once(monkeypatch, capsys):
+    aligned = []
+    monkeypatch.setattr(slotted, "align", lambda problem: aligned.append(problem.question) or "x=N1+N2")
+    rows = [
+        {"question": p.question, "answer": p.answer, "equations": f"x={p.steps[0].text}"} for p in PROBLEMS
+    ]
+    source = ProblemData.from_dataset(datasets.Dataset.from_list(rows), batch_size=32)
+    trained = CalcModule.from_recipe("own-equations", architecture=TINY, decoding={"max_tokens": 2})
+    trainer(max_epochs=2).fit(trained, source)
+    trainer().test(trained, source, verbose=False)
+    assert sorted(aligned) == sorted(problem.question for problem in PROBLEMS)
+    assert capsys.readouterr().err.count("the data set: ") == 1
+
+
+def test_data_is_read_again_for_a_module_of_another_format():
+    rows = [row | {"equations": "x=" + row["steps"].partition("=")[0]} for row in ROWS]
+    source = ProblemData.from_dataset(datasets.Dataset.from_list(rows))
+    for recipe, column in ("own-steps", "steps"), ("own-equations", "equations"), ("own-steps", "steps"):
+        trained = CalcModule.from_recipe(recipe, architecture=TINY)
+        trainer(max_steps=1, limit_val_batches=0).fit(trained, source)
+        assert trained.reasoner.format.column == column

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import NoReturn
 
 from lightning_calc.errors import InputError
@@ -27,7 +28,7 @@ class EquationFormat(SolutionFormat):
 
     def read(self, problem: Problem, text: str) -> Problem:
         problem = replace(problem, equations=as_equations(text))
-        if self._line(problem):
+        if self._cached_line(problem):
             return problem
         if FORMATS["equations"](self.task, self.tool).targets([problem]):
             raise InputError(
@@ -67,8 +68,18 @@ class EquationFormat(SolutionFormat):
         """What a model is to write for the problem, if it can write equations that give the answer."""
         raise NotImplementedError
 
+    def _cached_line(self, problem: Problem) -> str | None:
+        """A row is aligned as it is checked. Training and each validation need the same line."""
+        if (key := (problem.question, problem.answer, problem.equations)) not in self._cache:
+            self._cache[key] = self._line(problem)
+        return self._cache[key]
+
+    @cached_property
+    def _cache(self) -> dict[tuple[str, str, str], str | None]:
+        return {}
+
     def _lines(self, problems: Sequence[Problem], canonical: bool) -> list[str | None]:
-        return list(map(self._line, problems))
+        return list(map(self._cached_line, problems))
 
     def _equations(self, question: str, line: str) -> str:
         """What the calculator is given for a line that the model wrote."""
