@@ -40,3 +40,10 @@ class Spy(pl.Callback):
     def on_train_end(self, trainer, module):
         seen = {"state_dict": module.state_dict(), "questions": self.questions}
         torch.save(seen, Path(self.out, f"rank{trainer.global_rank}.pt"))
+
+
+class EarlySigterm(pl.Callback):
+    """It comes while Lightning's own handler is still in place."""
+
+    def on_test_start(self, trainer, module):
+        os.kill(os.getpid(), signal.SIGTERM)

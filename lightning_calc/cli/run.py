@@ -60,8 +60,7 @@ def _run(settings: Settings, held: ExitStack) -> None:
         raise InputError(str(error).splitlines()[-1].strip()) from None
     _read_inputs(settings, made)  # Missing data is reported before a folder is made.
     _check_length(command, made.trainer)
-    if not made.reinforce.enabled:
-        warn_unused(made.reinforce, "reinforce", "without after_steps or after_epochs")
+    _warn_of_unused(settings, made)
     folder = runs.folder(command, made.name, made.run_dir, made.trainer.default_root_dir, start)
     kind: folders.Kind = "fit" if command == "fit" else "evaluation"
     if processes.is_first():
@@ -117,6 +116,16 @@ def _check_length(command: str, given: Namespace) -> None:
     for key in _LENGTHS[command]:
         if given[key] == 0:
             raise InputError(f"trainer.{key} is 0, so {command} would do nothing")
+
+
+def _warn_of_unused(settings: Settings, made: Namespace) -> None:
+    if not made.reinforce.enabled:
+        warn_unused(made.reinforce, "reinforce", "without after_steps or after_epochs")
+    if made.wandb.log_model and (made.wandb.mode == "disabled" or made.trainer.logger is False):
+        warn_unused(made.wandb, "wandb", "while W&B is switched off", "log_model")
+    inherited = settings.start.inherited.get("data", {}).get("test_files")
+    if settings.command == "validate" and settings.config.data.test_files != inherited:
+        processes.say("warning: data.test_files will have no effect on validate; `test` scores them")
 
 
 def _trainer(settings: Settings, made: Namespace, folder: Path) -> pl.Trainer:

@@ -1,6 +1,7 @@
 """The LightningDataModule. It knows the formats that a model can write, and nothing else of the model."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Sized
+from dataclasses import is_dataclass
 from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -17,9 +18,7 @@ from lightning_calc.errors import InputError
 from lightning_calc.formats import SolutionFormat, default_formats
 from lightning_calc.inference.description import task_of_scope
 from lightning_calc.model.backbone import estimated_length
-from lightning_calc.tasks import TASKS
 from lightning_calc.text.problem import Problem
-from lightning_calc.tools import TOOLS
 from lightning_calc.training.fingerprint import fingerprint
 from lightning_calc.training.garbling import Garbled
 from lightning_calc.training.loaders import EvaluationLoader, Listed, Problems, Shard, Stored, TrainingLoader
@@ -27,6 +26,7 @@ from lightning_calc.training.processes import say
 from lightning_calc.training.selection import problems_of, with_extras, with_steps, without_repeats
 from lightning_calc.training.sources import open_splits, read_test_files, split_entries, training_format
 
+_FOLDS = 5
 _FORMAT_SAMPLE = 2000  # problems of each training split, whose solutions decide the format
 
 Splits = dict[str, datasets.Dataset]
@@ -64,7 +64,7 @@ class ProblemData(pl.LightningDataModule):
         path: str = "data/probability",
         columns: Columns = Columns(),
         fold: int | None = None,
-        folds: int = 5,
+        folds: int = _FOLDS,
         test_files: str | list[str] | None = None,
         extra: list[str] | None = None,
         held_out: list[str] | None = None,
@@ -127,7 +127,7 @@ class ProblemData(pl.LightningDataModule):
     def read(self, stage: str, formats: Sequence[SolutionFormat]) -> None:
         """Reads what a trainer's stage needs, in one of these formats, unless that has been done."""
         chosen = [self.training.format] if "training" in vars(self) else []
-        if _described(formats) not in (_described(self.formats), _described(chosen)):
+        if _identities(formats) not in (_identities(self.formats), _identities(chosen)):
             self.formats = list(formats)
             for cached in "splits", "training", "validation_sets", "test_sets":
                 vars(self).pop(cached, None)
@@ -151,10 +151,13 @@ class ProblemData(pl.LightningDataModule):
         sample, others = (problems_of(s.take(min(len(s), _FORMAT_SAMPLE)) for s in of) for of in (own, extra))
         is_solved = any(problem.steps or problem.equations for problem in sample)
         format = training_format(self.formats, sample if is_solved else others)
-        if self.canonical and "word_problems" not in format.units:
-            say("warning: data.canonical will have no effect on other solutions than templates")
-        if self.held_out and not extra:
-            say("warning: data.held_out will have no effect without data.extra")
+        for name, is_unused, reason in (
+            ("canonical", self.canonical and "word_problems" not in format.units, "except on templates"),
+            ("held_out", self.held_out and not extra, "without data.extra"),
+            ("folds", self.folds != _FOLDS and self.fold is None, "without data.fold or crossval"),
+        ):
+            if is_unused:
+                say(f"warning: data.{name} will have no effect {reason}")
         validation = [split for name, split in self.splits.items() if name == "validation"]
         return TrainingSet(format, self._learnable(own, extra, format), fingerprint(own + extra + validation))
 
@@ -263,5 +266,6 @@ class ProblemData(pl.LightningDataModule):
         return sets
 
 
-def _described(formats: Sequence[SolutionFormat]) -> list[object]:
-    return [(type(format), TASKS.describe(format.task), TOOLS.describe(format.tool)) for format in formats]
+def _identities(formats: Sequence[SolutionFormat]) -> list[list[object]]:
+    """Equal for formats that read alike. A task or tool that has settings is a dataclass."""
+    return [[part if is_dataclass(part) else type(part) for part in (f, f.task, f.tool)] for f in formats]

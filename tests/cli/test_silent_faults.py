@@ -158,7 +158,9 @@ def test_settings_without_an_effect_are_named(capsys):
         "model.decoding.plausibility": 2,
         "model.tool": "symbolic",
         "data.held_out": "[own.jsonl]",
+        "data.folds": 3,
         "reinforce.kl": 0.1,
+        "wandb.log_model": "true",
     }
     others = ["--model.optimization.schedule=constant", "--model.decoding.vote=score"]
     assert run(*SUMS, data, *others, *(f"--{key}={value}" for key, value in unused.items())) == 0
@@ -166,6 +168,8 @@ def test_settings_without_an_effect_are_named(capsys):
     assert [key for key in unused if f"{key} will have no effect" not in errors] == []
     assert run(*SUMS, data, "--reinforce.after_steps=5", "--run_dir=short") == 0
     assert "without REINFORCE" in capsys.readouterr().err
+    assert run("validate", "--ckpt_path=run", "--data.test_files=own.jsonl", *QUIET) == 0
+    assert "data.test_files will have no effect" in capsys.readouterr().err
     assert run("export", "run", "model", "--precision=0.5") == 1
 
 

@@ -67,8 +67,10 @@ def test_accumulated_steps_and_validations_at_an_epochs_end_resume(fit):
     assert_same_run("run", "whole")
 
 
-def test_sigterm_ends_a_test_without_results(tiny_run):
-    signal = spy(kill_at=0, sent="SIGTERM", during="test")
+@pytest.mark.parametrize(
+    "signal", [spy(kill_at=0, sent="SIGTERM", during="test"), "--trainer.callbacks+=spy.EarlySigterm"]
+)
+def test_sigterm_ends_a_test_without_results(tiny_run, signal):
     assert stopped("test", "--ckpt_path", tiny_run, "--run_dir=out", *QUIET, signal) == 143
     assert not Path("out/results.json").exists()
 
