@@ -201,12 +201,9 @@ class CalcModule(pl.LightningModule):
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
 
     def on_before_batch_transfer(self, batch: Any, dataloader_idx: int) -> Batch:
-        if isinstance(batch, TargetBatch):
-            return self.reasoner.collate(batch.problems)
-        if isinstance(batch, Batch) and batch.targets:
-            return batch
-        problems = as_problems(batch, self._formats())
-        return Batch(problems) if self.trainer.testing or self.trainer.predicting else self.collate(problems)
+        if self.trainer.testing or self.trainer.predicting:
+            return batch if isinstance(batch, Batch) else Batch(as_problems(batch, self._formats()))
+        return self._as_batch(batch)
 
     def on_train_start(self) -> None:
         if len(set(steps := processes.gathered(self.global_step))) > 1:
@@ -273,9 +270,13 @@ class CalcModule(pl.LightningModule):
             raise InputError("the module has no network until it is fitted or loaded from a checkpoint")
         return self.reasoner
 
-    def _as_batch(self, batch: Batch | Sequence[Problem]) -> Batch:
-        """A subclass may hand a step a list of problems."""
-        return (batch if isinstance(batch, Batch) else self.collate(batch)).to(self.device)
+    def _as_batch(self, batch: Any) -> Batch:
+        """Steps encode too: a subclass may hand them problems, or its data may replace the hook above."""
+        if isinstance(batch, TargetBatch):
+            batch = self.reasoner.collate(batch.problems)
+        elif not (isinstance(batch, Batch) and batch.targets):
+            batch = self.collate(as_problems(batch, self._formats()))
+        return batch.to(self.device)
 
     def _losses(self, batch: Batch, smoothing: float = 0.0) -> dict[Direction, Tensor]:
         batch = self._as_batch(batch)

@@ -253,3 +253,16 @@ def test_data_is_read_again_for_a_module_of_another_format():
         trained = CalcModule.from_recipe(recipe, architecture=TINY)
         trainer(max_steps=1, limit_val_batches=0).fit(trained, source)
         assert trained.reasoner.format.column == column
+
+
+def test_data_with_a_batch_hook_of_its_own_is_learnt_all_the_same():
+    class Hooked(ProblemData):
+        def on_before_batch_transfer(self, batch, dataloader_idx):
+            return batch
+
+    losses = []
+    for cls in ProblemData, Hooked:
+        fitting = trainer(max_epochs=1)
+        fitting.fit(module(), cls.from_problems(PROBLEMS[8:], PROBLEMS[:1]))
+        losses.append([fitting.callback_metrics[key] for key in ("train/loss", "val/loss")])
+    assert losses[0] == losses[1]
