@@ -54,6 +54,7 @@ data-probability: ## Generate the probability problems into data/probability
 data-arithmetic: ## Generate sums and differences into data/arithmetic
 data-school: ## Generate school problems, from grade 3 to first algebra, into data/school
 data-mathematics: ## Generate all 56 modules of the Mathematics Dataset into data/mathematics
+data-people: ## Collect validation problems that people wrote, from six public sets, into data/people
 data-dolphin: ## Fetch Dolphin18K T6; also data-draw, data-alg514, data-svamp, data-gsm8k. DATA_SOURCE=dir replaces downloading
 data-%: $(READY) ## Make any data set that `python -m data_gen --help` lists
 	$(BIN)/python -m data_gen $* $(ARGS)
@@ -79,11 +80,10 @@ data/school-first/manifest.json: | $(READY)
 data/school-second/manifest.json: | $(READY)
 	$(BIN)/python -m data_gen school --written $(SECOND_WRITTEN) --train 600 --seed 1 --out data/school-second
 
-general-model: $(READY) data/school-first/manifest.json data/school-second/manifest.json ## The same for the bundled general model; downloads its base
+general-model: $(READY) data/school-first/manifest.json data/school-second/manifest.json data/people/manifest.json ## The same for the bundled general model; downloads its base
 	$(CALC) fit --config general-base --run_dir runs/general-base --ckpt_path last
 	$(CALC) fit --config general --run_dir runs/general --ckpt_path last
-	$(CALC) test --ckpt_path runs/general --run_dir runs/general/written --data.test_files data_gen/school/validation.jsonl
-	$(CALC) export runs/general models/general --half --calibrate runs/general/written --precision 0.94
+	$(CALC) export runs/general models/general --half --calibrate data/people --wrong 0.05
 
 word-base: $(READY) $(WORD_SETS:%=data/%/manifest.json) ## Train the first stage of the word problem recipes
 	$(CALC) fit --config word-base --run_dir runs/word-base --ckpt_path last

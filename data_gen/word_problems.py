@@ -44,6 +44,8 @@ def printed(value: float) -> str:
 
 
 def _quality(problems: list[Problem]) -> dict[str, int]:
+    if not any(problem.steps or problem.equations for problem in problems):
+        return {"with_text": len(problems)}
     if any(problem.steps for problem in problems):
         return {"with_text": len(problems), "sound": sum(bool(problem.steps) for problem in problems)}
     return {

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field, replace
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -189,7 +189,8 @@ def verdict(reasoner: Reasoner, ranking: Ranking, top: int = 0) -> Solution:
         reason = "the model finds that a fact is missing, or that this is no math question"
         return replace(found, steps=[], calculated=[], answer=None, status="no_answer", reason=reason)
     if found.answer is not None and found.confidence < least:
-        reason = f"the confidence is {found.confidence:.2f}, and an answer needs {least:.2f}"
+        digits = next(n for n in count(2) if round(found.confidence, n) < round(least, n))
+        reason = f"the confidence is {found.confidence:.{digits}f}, and an answer needs {least:.{digits}f}"
         return replace(found, answer=None, status="unsure", reason=reason)
     return found
 

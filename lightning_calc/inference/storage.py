@@ -82,7 +82,7 @@ def read(model: str | Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
 
 def export(reasoner: Reasoner, folder: Path, origin: str | Path | None = None, half: bool = False) -> None:
     """`origin` is the model that was loaded, whose checkpoint tells the model card how it was trained."""
-    check_replaceable(folder, _own_files(folder), "an exported model")
+    check_exportable(folder)
     description, weights = without_paths(describe(reasoner)), reasoner.network.state_dict()
     if half:
         weights = {name: t.half() if t.is_floating_point() else t for name, t in weights.items()}
@@ -99,6 +99,10 @@ def export(reasoner: Reasoner, folder: Path, origin: str | Path | None = None, h
         write_json(
             draft / _DESCRIPTION, description | {_CHECKSUM: _sha256(stored), "card_sha256": _sha256(card)}
         )
+
+
+def check_exportable(folder: Path) -> None:
+    check_replaceable(folder, _own_files(folder), "an exported model")
 
 
 def checkpoints_in(folder: Path) -> list[Path]:

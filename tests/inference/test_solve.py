@@ -1,5 +1,6 @@
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,8 @@ from conftest import ROOT, cases, json_lines, run, shared
 
 from lightning_calc import InputError, Solver
 from lightning_calc.data.entries import read_deepmind
-from lightning_calc.decoding.calibration import calibrated
+from lightning_calc.decoding.calibration import calibrate, calibrated
+from lightning_calc.decoding.settings import Decoding
 
 SEQUENCE = (
     "Calculate prob of sequence jppx when four letters picked without replacement from {x: 3, j: 1, p: 5}."
@@ -121,6 +123,36 @@ def test_an_answer_under_the_threshold_is_withheld_and_its_steps_are_shown():
     [given], [withheld] = (Solver.load(model).solve("Add 7 and 9.", min_confidence=c) for c in (0, 1))
     assert given.answer is not None
     assert (withheld.answer, withheld.status, withheld.steps) == (None, "unsure", given.steps)
+
+
+def test_a_withheld_answer_shows_enough_digits_to_differ():
+    solver = Solver.load(ROOT / "tests/fixtures/v1/characters/model")
+    [given] = solver.solve("Add 7 and 9.")
+    [withheld] = solver.solve("Add 7 and 9.", min_confidence=given.confidence + 1e-5)
+    found, needed = map(float, re.findall(r"\d\.\d+", withheld.reason))
+    assert found < needed
+
+
+def test_export_calibrates_on_problems_and_limits_the_wrong_answers():
+    rows = (f"What is {n} + 2?,{n + 2 + (n < 3)}\n" for n in range(200))
+    Path("problems.csv").write_text("question,answer\n" + "".join(rows))
+    assert run("export", "arithmetic", "model", "--calibrate=problems.csv", "--wrong=0.05") == 0
+    assert run("export", "model", "again", "--calibrate=problems.csv", "--wrong=0.05") == 0
+    [first], [second] = (Solver.load(name).solve("What is 50 + 2?") for name in ("model", "again"))
+    assert first.answer == "52" and first.confidence == second.confidence == pytest.approx(0.985, abs=0.015)
+
+
+def test_the_limit_on_wrong_answers_leaves_a_margin():
+    rows = [
+        {"answer": "1", "confidence": (n + 1) / 1001, "correct": n % 4 > 0 and n > 300} for n in range(1000)
+    ]
+    decoding = calibrate(Decoding(), rows, wrong=0.05)
+    shown = [
+        r
+        for r in rows
+        if round(calibrated(r["confidence"], *decoding.calibration), 4) >= decoding.min_confidence
+    ]
+    assert sum(not row["correct"] for row in shown) == 38
 
 
 def test_export_calibrates_on_a_runs_predictions():

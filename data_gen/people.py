@@ -1,0 +1,86 @@
+"""Validation problems that people wrote, from the training and development files of six public sets."""
+
+import hashlib
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from data_gen.algebra import draw
+from data_gen.dolphin import dolphin
+from data_gen.download import fetch_text
+from data_gen.gsm8k import gsm8k
+from data_gen.school.records import read_written
+from data_gen.sets import Fetched
+from data_gen.svamp import svamp
+from data_gen.word_problems import WordProblems
+from lightning_calc.data.repeats import Repeats, text_key
+from lightning_calc.reading import numbered_lines, parse_json
+from lightning_calc.symbolic.answers import parse_gold
+from lightning_calc.text.problem import Problem, question_fault
+
+_EACH = 150
+_NEEDS_OPTIONS = re.compile(r"following|of these|below|option|closest|approx|figure|table", re.IGNORECASE)
+_ASKS_FOR_SEVERAL = re.compile(r"\b(each|both|and|numbers|integers|ages|dimensions)\b[^.?]*\W*$")
+
+
+def people() -> WordProblems:
+    """Near copies of a test problem, or of a model-written problem that `general` learnt, are left out."""
+    stories, grade_school, algebra, puzzles = (read().splits for read in (svamp, gsm8k, draw, dolphin))
+    sources: dict[str, Iterable[Problem]] = {
+        "mawps-asdiv": stories["validation"],
+        "gsm8k": grade_school["validation"],
+        # DRAW-1K's answers list every unknown, whether or not the question asks for it.
+        "draw": [
+            problem
+            for problem in algebra["validation"]
+            if ";" not in problem.answer or _ASKS_FOR_SEVERAL.search(problem.question)
+        ],
+        "dolphin": puzzles["validation"],
+        "aqua": _aqua(),
+        "tal-scq": _tal_scq(),
+    }
+    written = map(read_written, sorted(Path(__file__).parent.glob("school/written/*.jsonl")))
+    known = [stories["test"], grade_school["test"], algebra["test"], *written]
+    excluded = Repeats(problem.question for problems in known for problem in problems)
+    chosen = []
+    for group, problems in sources.items():
+        usable = {
+            text_key(p.question): Problem(_plain(p.question), _plain(p.answer), group=group)
+            for p in problems
+            if parse_gold(p.answer) and not question_fault(p.question) and p.question not in excluded
+        }
+        chosen += [usable[key] for key in sorted(usable, key=_digest)[:_EACH]]
+    return WordProblems({"validation": chosen})
+
+
+def _aqua() -> Iterator[Problem]:
+    """AQuA-RAT (Ling et al., 2017), without its options."""
+    for row in _rows("aqua/dev.json"):
+        options = {option[0]: option[2:] for option in row["options"]}
+        if not _NEEDS_OPTIONS.search(row["question"]):
+            yield Problem(" ".join(row["question"].split()), options[row["correct"]].strip())
+
+
+def _tal_scq() -> Iterator[Problem]:
+    """The word problems of TAL-SCQ5K's school contests, without their options."""
+    for row in _rows("tal-scq/train.jsonl"):
+        options = {option["aoVal"]: option["content"] for [option] in row["answer_option_list"]}
+        if "Word Problem" in str(row["knowledge_point_routes"]) and not _NEEDS_OPTIONS.search(row["problem"]):
+            yield Problem(" ".join(row["problem"].split()), options[row["answer_value"]].strip())
+
+
+def _plain(text: str) -> str:
+    """Undoes what the sets' own tools did to the text."""
+    return text.replace("-LRB-", "(").replace("-RRB-", ")").replace("\\textbackslash", "")
+
+
+def _rows(name: str) -> list[dict[str, Any]]:
+    return [parse_json(line, name) for _, line in numbered_lines(fetch_text(name))]
+
+
+def _digest(key: str) -> str:
+    return hashlib.sha256(key.encode()).hexdigest()
+
+
+SETS = {"people": Fetched("validation problems that people wrote, from six public sets", people)}
