@@ -3,7 +3,9 @@
 import argparse
 import csv
 import json
+import os
 import shutil
+import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
@@ -33,6 +35,8 @@ pathlib.Path(sys.argv[2]).write_text(json.dumps([text for fold in folds for text
 
 _PEERS = "| What | Ours | Peer | Its cost | Its time over ours |\n|---|--:|---|--:|--:|"
 _GROWTH = "| What | Cost | At ten times the size | Time | Without mapped files |\n|---|--:|--:|--:|--:|"
+_BITS = "| Base | Kernel | Tokens | KL in solving | KL in training |\n|---|---|--:|--:|--:|"
+_HEADS = {"growth": _GROWTH, "solving-growth": _GROWTH, "bits": _BITS}
 
 Rows = Iterator[str]
 
@@ -58,16 +62,8 @@ def _decoding(shape: str) -> Callable[[Path], Rows]:
             settings = {"shape": shape, "batch": batch, "beam": beam}
             exact = [Contender(f"{who}.decoding", settings) for who in ("ours", "hugging_face", "ct2")]
             what = f"{shape.capitalize()}, {'greedy' if beam == 1 else f'beam {beam}'}, batch {batch}"
-            if shape == "large":
-                rounded = [Contender(f"{who}.decoding", settings | {"int8": True}) for who in ("ours", "ct2")]
-                ours, generate, ct2, our_int8, its_int8 = compare(*exact, *rounded)
-                more = _row(f"{what}, in 8 bits", our_int8, ("CTranslate2 int8", its_int8))
-            else:  # Its threads take longer to wake than a small product takes.
-                ours, generate, ct2, one = compare(
-                    *exact, Contender("ct2.decoding", settings | {"threads": 1})
-                )
-                more = _row(what, ours, ("CTranslate2, one thread", one))
-            yield from (_row(what, ours, ("`generate`", generate), ("CTranslate2", ct2)), more)
+            ours, generate, ct2 = compare(*exact)
+            yield _row(what, ours, ("`generate`", generate), ("CTranslate2", ct2))
 
     return rows
 
@@ -152,6 +148,16 @@ def _lora(scratch: Path) -> Rows:
     yield _row(what, ours, ("TRL's `SFTTrainer`", peer))
 
 
+def _bits(scratch: Path) -> Rows:
+    """A CPU with VNNI measures the other kernel too, by having torch and FBGEMM keep to AVX2."""
+    script = [*python_in(CHECKOUT), CHECKOUT / "benchmarks" / "eight_bits.py", "135M", "360M", "1.7B"]
+    for limits in {}, {"ATEN_CPU_CAPABILITY": "avx2", "FBGEMM_ENABLE_INSTRUCTIONS": "AVX2"}:
+        rows = subprocess.check_output(list(map(str, script)), env=os.environ | limits, text=True)
+        yield rows.strip()
+        if "VNNI" not in rows:
+            return
+
+
 def _learning(scratch: Path) -> Rows:
     released = scratch / "released"
     command("git", "-C", CHECKOUT, "archive", f"--output={released}.tar", _RELEASE)
@@ -219,6 +225,7 @@ _PARTS: dict[str, Callable[[Path], Rows]] = {
     "general": _general,
     "lora": _lora,
     "learning": _learning,
+    "bits": _bits,
     "growth": _growth,
     "solving-growth": _solving_growth,
 }
@@ -231,7 +238,7 @@ def main() -> None:
     if unknown := set(parts) - set(_PARTS):
         raise InputError(f"no part is called {unknown.pop()}; choose from {', '.join(_PARTS)}")
     with tempfile.TemporaryDirectory() as scratch:
-        for head, own in groupby(parts, lambda part: _GROWTH if part.endswith("growth") else _PEERS):
+        for head, own in groupby(parts, lambda part: _HEADS.get(part, _PEERS)):
             print(f"\n{head}")
             for row in (row for part in own for row in _PARTS[part](Path(scratch))):
                 print(row, flush=True)

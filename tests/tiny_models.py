@@ -5,14 +5,14 @@ import torch
 _TEXT = ["Add 12 and 345 -> x=(12+345)*2;y=round(x/pi) => So <<1+2=3>> it is.\nnone 37 47 1250 sum"] * 3
 
 
-def save_language_model(family, folder, layers=1):
+def save_language_model(family, folder, layers=1, width=32, dtype="float32", subwords=None):
     """GPT-2 has byte-level subwords and learnt positions. Llama here has SentencePiece's, and rotary ones."""
     import tokenizers
     import transformers
     from tokenizers import decoders, models, pre_tokenizers, trainers
 
     splitter = tokenizers.Tokenizer(models.BPE())
-    if family == "gpt2":
+    if (subwords or family) == "gpt2":
         splitter.pre_tokenizer, splitter.decoder = pre_tokenizers.ByteLevel(False), decoders.ByteLevel()
         alphabet = pre_tokenizers.ByteLevel.alphabet()
     else:
@@ -26,7 +26,7 @@ def save_language_model(family, folder, layers=1):
     torch.manual_seed(0)
     sizes = {
         "vocab_size": splitter.get_vocab_size() + 3,
-        "initializer_range": 0.2,
+        "initializer_range": 6.4 / width,
         "bos_token_id": 0,
         "eos_token_id": 0,
     }
@@ -38,8 +38,8 @@ def save_language_model(family, folder, layers=1):
             "num_attention_heads": 2 * layers,
             "num_key_value_heads": layers,
         }
-        config = transformers.LlamaConfig(hidden_size=32, intermediate_size=32, **shape, **sizes)
-    transformers.AutoModelForCausalLM.from_config(config).save_pretrained(folder)
+        config = transformers.LlamaConfig(hidden_size=width, intermediate_size=width, **shape, **sizes)
+    transformers.AutoModelForCausalLM.from_config(config, dtype=dtype).save_pretrained(folder)
     return folder
 
 

@@ -15,7 +15,7 @@ import ctranslate2  # noqa: E402
 _RANDOM = np.random.default_rng(0)
 
 
-def decoding(shape: str, batch: int, beam: int, int8: bool = False, threads: int = THREADS) -> Work:
+def decoding(shape: str, batch: int, beam: int) -> Work:
     tokens = ["<unk>", "<s>", "</s>", *map(str, range(3, VOCABULARY))]
     spec = _spec(SHAPES[shape])
     spec.register_source_vocabulary(tokens)
@@ -24,8 +24,7 @@ def decoding(shape: str, batch: int, beam: int, int8: bool = False, threads: int
     spec.optimize()
     with tempfile.TemporaryDirectory() as folder:
         spec.save(folder)
-        precision = "int8" if int8 else "float32"
-        translator = ctranslate2.Translator(folder, compute_type=precision, intra_threads=threads)
+        translator = ctranslate2.Translator(folder, compute_type="float32", intra_threads=THREADS)
     questions = [list(map(str, ids)) for ids in random_questions(batch)]
     length = {"min_decoding_length": WRITTEN_TOKENS, "max_decoding_length": WRITTEN_TOKENS}
 

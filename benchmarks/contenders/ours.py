@@ -25,11 +25,10 @@ torch.set_num_threads(THREADS)
 torch.manual_seed(0)
 
 
-def decoding(shape: str, batch: int, beam: int, int8: bool = False) -> Work:
+def decoding(shape: str, batch: int, beam: int) -> Work:
     architecture = Architecture(**asdict(SHAPES[shape]), decoders="l2r")
     tokenizer = Tokenizer("characters", [*SPECIALS, *"t" * (VOCABULARY - len(SPECIALS))])
-    stored = Transformer(tokenizer, architecture)
-    network = Transformer.for_solving(stored.describe(), stored.state_dict(), exact=not int8)
+    network = Transformer(tokenizer, architecture).eval()
     sources, endless = [EncodedQuestion(ids, ids) for ids in random_questions(batch)], _endless(VOCABULARY)
 
     @torch.inference_mode()

@@ -109,10 +109,6 @@ class Backbone(nn.Module, ABC):
         """Each search runs within this, from `start` to its last step."""
         return nullcontext()
 
-    def rereading(self) -> AbstractContextManager[None]:
-        """Within this, questions are searched more than once, so a network may keep what it has read."""
-        return nullcontext()
-
     def fault(self, question: str) -> str | None:
         """Why the network cannot read the question, if it cannot."""
         return None
@@ -120,9 +116,6 @@ class Backbone(nn.Module, ABC):
     def length(self, problem: Problem) -> int:
         """Training puts problems of similar length into a batch."""
         return estimated_length(problem)
-
-    def round_frozen(self, rounded: bool) -> None:
-        """Says whether layers that are not trained may multiply in 8 bits."""
 
     def pretrained_parameters(self) -> Iterable[nn.Parameter]:
         """These learn at `optimization.pretrained_lr`."""

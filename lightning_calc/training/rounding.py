@@ -1,16 +1,19 @@
-"""Training and scoring a language model's adapter in 8 bits, on a CPU that lacks bfloat16."""
+"""Training and scoring a language model's adapter with its base in 8 bits."""
 
 import pytorch_lightning as pl
 
-from lightning_calc.model.backbone import Backbone
-from lightning_calc.model.cpu import can_multiply_int8
+from lightning_calc.model.cpu import has_int8
+from lightning_calc.model.language_model.network import LanguageModel
 
 
 class RoundFrozenLayers(pl.Callback):
+    """The command line adds this unless it is given a precision. It does nothing on a GPU."""
+
     def on_fit_start(self, trainer: pl.Trainer, pl_module: pl.LightningModule) -> None:
-        on_cpu = trainer.strategy.root_device.type == "cpu"
-        for network in pl_module.modules():
-            if isinstance(network, Backbone):
-                network.round_frozen(on_cpu and trainer.precision == "32-true" and can_multiply_int8())
+        if trainer.strategy.root_device.type == "cpu" and has_int8():
+            for network in pl_module.modules():
+                if isinstance(network, LanguageModel):
+                    with trainer.precision_plugin.forward_context():
+                        network.round_frozen()
 
     on_validation_start = on_test_start = on_fit_start

@@ -3,7 +3,7 @@
 from typing import Any
 
 from pytorch_lightning.strategies import DDPStrategy
-from torch import Tensor, nn
+from torch import Tensor
 from torch.distributed.device_mesh import init_device_mesh
 from torch.distributed.fsdp import FSDPModule, fully_shard
 from torch.distributed.tensor import DTensor, distribute_tensor
@@ -11,6 +11,8 @@ from torch.optim import Optimizer
 from torch.utils._pytree import tree_map_only
 
 from lightning_calc.errors import InputError
+from lightning_calc.model.language_model.base import layers_of
+from lightning_calc.model.language_model.network import LanguageModel
 
 
 class Sharded(DDPStrategy):
@@ -22,11 +24,11 @@ class Sharded(DDPStrategy):
 
     def configure_ddp(self) -> None:
         assert self.lightning_module is not None
-        if not isinstance(model := getattr(self.lightning_module.network, "model", None), nn.Module):
+        if not isinstance(network := self.lightning_module.network, LanguageModel):
             raise InputError("only a language model can be sharded; leave out trainer.strategy")
         mesh = init_device_mesh(self.root_device.type, (self.world_size,))
-        stacks = (module for module in model.modules() if isinstance(module, nn.ModuleList))
-        for part in (*max(stacks, key=len), model):
+        network.widen()
+        for part in (*layers_of(network.model), network.model):
             fully_shard(part, mesh=mesh, reshard_after_forward=False)
 
     def on_validation_start(self) -> None:

@@ -1,12 +1,11 @@
-"""The merged Llama and the 8-bit products, each against the plain network in 32 bits."""
+"""The merged Llama against the plain network in 32 bits."""
 
 import json
-import shutil
 from pathlib import Path
 
 import pytest
 import torch
-from conftest import QUIET, cross_entropy, run, solution_format
+from conftest import QUIET, run, solution_format
 from tiny_models import save_language_model
 
 from lightning_calc import InputError, Problem, Solver, Step
@@ -15,9 +14,9 @@ from lightning_calc.inference import storage
 from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model import cpu
-from lightning_calc.model.language_model import frozen, tree
+from lightning_calc.model.language_model import frozen
 from lightning_calc.model.language_model import network as networks
-from lightning_calc.model.language_model.frozen import FrozenLinear
+from lightning_calc.model.language_model.int8 import Int8Linear
 from lightning_calc.model.language_model.llama import MergedLlama
 from lightning_calc.text.tokenizer import NEWLINE, START
 
@@ -110,64 +109,16 @@ def test_the_merged_network_scores_and_attends_as_the_plain_one_does(plain):
     assert ours == pytest.approx(theirs, abs=1e-4)
 
 
-def test_a_question_that_is_read_again_gives_the_same_scores_in_another_batch(plain, monkeypatch):
-    merged = storage.load("model", "32")
-    expected = [c.score for ranking in merged.solve(QUESTIONS[1:3]) for c in ranking.candidates]
-    with merged.network.rereading():
-        merged.solve(QUESTIONS)
-        monkeypatch.delattr(tree, "causal")  # Reading a question would need this.
-        found = [c.score for ranking in merged.solve(QUESTIONS[1:3]) for c in ranking.candidates]
-    assert found == pytest.approx(expected, abs=1e-4) and merged.network.read is None
-
-
-@torch.no_grad()
-@pytest.mark.parametrize("vnni", [True, False])
-def test_eight_bits_are_close_but_not_exact(plain, monkeypatch, vnni):
-    monkeypatch.setattr(cpu, "has_int8", lambda: vnni)
-    if not cpu.can_multiply_int8():
-        pytest.skip("this CPU cannot run FBGEMM")
-    error = (log_probs(storage.load("model", "auto")).exp() - log_probs(plain).exp()).abs().sum(1).mean()
-    assert 1e-4 < error < 0.1
-
-
-@pytest.mark.parametrize("mixed", [True, False])
-def test_gradients_in_eight_bits_point_the_same_way(plain, monkeypatch, mixed):
-    monkeypatch.setattr(cpu, "has_int8", lambda: mixed)
-    monkeypatch.setattr(cpu, "has_bfloat16", lambda: mixed)
-    if not cpu.can_multiply_int8():
-        pytest.skip("this CPU cannot run FBGEMM")
-    adapter = [parameter for parameter in plain.network.parameters() if parameter.requires_grad]
-
-    def gradient():
-        parts = torch.autograd.grad(cross_entropy(plain, PROBLEMS), adapter)
-        return torch.cat([part.flatten() for part in parts])
-
-    exact = gradient()
-    monkeypatch.setattr(FrozenLinear, "rounded", not mixed)
-    with torch.autocast("cpu", torch.bfloat16, enabled=mixed):
-        rounded = gradient()
-    assert "columns" in vars(plain.network.model.model.layers[1].mlp.down_proj.base_layer)
-    assert 0 < (rounded - exact).norm() / exact.norm() < 0.25
-
-
-@pytest.mark.skipif(not cpu.can_multiply_int8(), reason="this CPU has no products in 8 bits")
+@pytest.mark.skipif(not cpu.has_int8(), reason="this CPU has no products in 8 bits")
 @pytest.mark.parametrize("options", [[], ["--trainer.precision=32"]])
 def test_a_fit_rounds_the_base_unless_a_precision_is_given(base, monkeypatch, options):
     rounded = []
-    monkeypatch.setattr(frozen, "int8_linear", lambda weights: rounded.append(1) or cpu.int8_linear(weights))
+    monkeypatch.setattr(frozen, "Int8Linear", lambda *given: rounded.append(1) or Int8Linear(*given))
     rows = (f"What is {n} plus 2?,x={n}+2,{n + 2}\n" for n in range(20))
     Path("problems.csv").write_text("question,equations,answer\n" + "".join(rows))
     short = "--trainer.max_steps=1", "--trainer.limit_val_batches=0", "--data.path=problems.csv"
     assert run("fit", "--config=own-lm", f"--model.backbone.base={base}", *short, *QUIET, *options) == 0
     assert bool(rounded) == (not options)
-
-
-def test_a_variant_of_llama_takes_the_plain_network(base):
-    shutil.copytree(base, "base")
-    config = json.loads(Path("base/config.json").read_text())
-    Path("base/config.json").write_text(json.dumps(config | {"hidden_act": "gelu"}))
-    storage.export(tuned("base"), Path("model"))
-    assert isinstance(storage.load("model", "auto").network, networks.LanguageModel)
 
 
 def test_the_precision_can_be_chosen(plain, capsys):

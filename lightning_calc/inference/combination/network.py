@@ -3,7 +3,6 @@
 import math
 import string
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
 from dataclasses import replace
 from functools import cached_property
 from typing import Any, Self, cast
@@ -94,12 +93,6 @@ class Combination(Composite):
         refusals = [member.refusal(question) for member in self.members.values()]
         return refusals[0] if all(refusals) else None
 
-    def candidates(self, questions: Sequence[str], answers: int) -> dict[str, list[Candidate]]:
-        with ExitStack() as stack:
-            for member in self._solvers.values():
-                stack.enter_context(member.network.rereading())
-            return self._candidates(questions, answers)
-
     @cached_property
     def _solvers(self) -> Mapping[str, Reasoner]:
         """The members hold the weights that are stored, and may have faster networks to solve with."""
@@ -112,7 +105,7 @@ class Combination(Composite):
             solvers[name] = replace(member, network=faster or network)
         return solvers
 
-    def _candidates(self, questions: Sequence[str], answers: int) -> dict[str, list[Candidate]]:
+    def candidates(self, questions: Sequence[str], answers: int) -> dict[str, list[Candidate]]:
         found: dict[str, dict[str, Ranking]] = {question: {} for question in questions}
         for name, member in self._solvers.items():
             # A member that refuses stays out, unless all do and the question is asked nonetheless.

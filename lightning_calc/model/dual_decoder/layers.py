@@ -2,7 +2,6 @@
 
 A small model's decoding step is mostly the overhead of calling torch. A layer therefore has `bind`, which
 looks its weights up once and returns a plain function. Training and cached decoding call the same function.
-graphs.py repeats these layers for ONNX Runtime, and a test holds the two to the same results.
 """
 
 from collections.abc import Callable

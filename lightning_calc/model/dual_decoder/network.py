@@ -2,8 +2,8 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import asdict, dataclass
+from contextlib import ExitStack
+from dataclasses import asdict, replace
 from typing import Any, Self, cast
 
 import torch
@@ -13,86 +13,19 @@ from torch.nn.functional import linear
 from lightning_calc.formats.equations.tokenizer import WordTokenizer, tokenizer_from_dict
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.backbone import Backbone, NetworkSettings
-from lightning_calc.model.batch import Questions
-from lightning_calc.model.cpu import can_multiply_int8
-from lightning_calc.model.dual_decoder.attention import Context
-from lightning_calc.model.dual_decoder.cache import KeyValueCache
-from lightning_calc.model.dual_decoder.copying import CopyHead
-from lightning_calc.model.dual_decoder.engine import Engine
+from lightning_calc.model.batch import Questions, Targets
 from lightning_calc.model.dual_decoder.glove import start_from_glove
-from lightning_calc.model.dual_decoder.inspection import attention_views
 from lightning_calc.model.dual_decoder.kernels import keep_freed_memory
-from lightning_calc.model.dual_decoder.layers import DecoderLayer, EncoderLayer, final_norm
-from lightning_calc.model.dual_decoder.numbers import CountingHead, Pointer, ValueReader
+from lightning_calc.model.dual_decoder.numbers import CountingHead, ValueReader
 from lightning_calc.model.dual_decoder.positions import rotations, sinusoids
+from lightning_calc.model.dual_decoder.stacks import Decoder, DecoderSteps, Encoder, Memory
 from lightning_calc.model.dual_decoder.words import Pretrained, WordVectors, download_encoder, rebuild_encoder
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction, Target
 from lightning_calc.text.tokenizer import PAD, Tokenizer
 
-LEAST_INT8_WIDTH = 384  # Below this, rounding the input costs about as much as the product saves.
-
-
-@dataclass
-class Memory:
-    """The encoded questions."""
-
-    states: Tensor  # [B, S, width]
-    mask: Tensor  # [B, 1, 1, S], false at padding
-    tokens: Tensor  # [B, S, width]: the encoder's input
-    values: Tensor | None = None  # [B, S, numbers]: what a pointer writes when it points at a token
-    record: list[Tensor] | None = None  # if given, it receives each layer's attention weights
-    sentences: Tensor | None = None  # [B, S]: the index of each token's sentence, for a network that needs it
-
-    def __post_init__(self) -> None:
-        self.starts: dict[Direction, Tensor] = {}  # each copy head's, once it has been used
-        if self.values is not None:  # [B, 1, S], true at padding and at tokens that stand for no number
-            self.unpointable = ~(self.mask[:, 0] & (self.values.detach().amax(-1) > 0)[:, None])
-
-    def select(self, questions: Tensor) -> "Memory":
-        values, sentences = (None if t is None else t[questions] for t in (self.values, self.sentences))
-        states, mask, tokens = self.states[questions], self.mask[questions], self.tokens[questions]
-        return Memory(states, mask, tokens, values, sentences=sentences)
-
-
-class Encoder(nn.Module):
-    def __init__(self, architecture: Architecture) -> None:
-        super().__init__()
-        self.layers = nn.ModuleList(EncoderLayer(architecture) for _ in range(architecture.encoder_layers))
-        self.norm = final_norm(architecture)
-
-    def forward(self, x: Tensor, rotation: Tensor | None, mask: Tensor) -> Tensor:
-        for layer in self.layers:
-            x = layer(x, rotation, mask)
-        return self.norm(x)
-
-
-class Decoder(nn.Module):
-    def __init__(self, architecture: Architecture, direction: Direction) -> None:
-        super().__init__()
-        self.copier = CopyHead(architecture.width, direction) if architecture.copy_head else None
-        self.layers = nn.ModuleList(DecoderLayer(architecture) for _ in range(architecture.decoder_layers))
-        self.pointer = Pointer(architecture.width) if architecture.pointer else None
-        self.norm = final_norm(architecture)
-
-    @property
-    def stack(self) -> list[DecoderLayer]:
-        return cast(list[DecoderLayer], self.layers)
-
-    def contexts(self, memory: Memory) -> list[Context]:
-        return [
-            layer.cross_attention.context(memory.states, memory.mask, memory.record) for layer in self.stack
-        ]
-
-    def forward(self, x: Tensor, rotation: Tensor | None, memory: Memory) -> Tensor:
-        for layer, context in zip(self.layers, self.contexts(memory), strict=True):
-            x = layer(x, rotation, context)
-        return self.norm(x)
-
 
 class Transformer(Backbone):
-    engine: Engine | None = None  # runs the layers of a network that only solves
-
     def __init__(
         self, tokenizer: Tokenizer, architecture: Architecture, pretrained: nn.Module | None = None
     ) -> None:
@@ -149,16 +82,6 @@ class Transformer(Backbone):
         architecture = Architecture(**description["architecture"])
         return cls(tokenizer_from_dict(description["tokenizer"]), architecture, encoder, **options)
 
-    @classmethod
-    def for_solving(
-        cls, description: Mapping[str, Any], weights: Mapping[str, Tensor], exact: bool, **options: Any
-    ) -> Backbone | None:
-        network = cls.restore(description, **options)
-        network.load_weights(weights)
-        is_wide = network.architecture.width >= LEAST_INT8_WIDTH
-        network.engine = Engine(network.architecture, int8=is_wide and not exact and can_multiply_int8())
-        return network.eval()
-
     def describe(self) -> dict[str, Any]:
         config = self.words.encoder.config if isinstance(self.words, Pretrained) else None
         encoder = config and json.loads(config.to_json_string(use_diff=False))
@@ -175,25 +98,40 @@ class Transformer(Backbone):
         return self.words.encoder.parameters() if isinstance(self.words, Pretrained) else ()
 
     def attention(self, direction: Direction, target: Target, questions: Questions) -> dict[str, Tensor]:
-        return attention_views(self, direction, target, questions)
+        """A layer's view averages its heads. The overview shows the head that decided each token, if any."""
+        decoder, targets = self.decoder(direction), Targets.pad([target]).to(self.device)
+        copied: list[Tensor] = []
+        pointed: list[Tensor] = []
+        layers: list[Tensor] = []
+        with ExitStack() as hooks:
+            if decoder.copier:
+                hook = decoder.copier.register_forward_pre_hook(lambda m, a: copied.append(m.weights(*a)))
+                hooks.enter_context(hook)
+            if decoder.pointer:
+                hook = decoder.pointer.register_forward_pre_hook(
+                    lambda m, a: pointed.append(m.scores(*a[:3]))
+                )
+                hooks.enter_context(hook)
+            self.decode(direction, targets.inputs, replace(self.encode(questions), record=layers))
+        views = {"copy head": copied[0][0]} if copied else {}
+        views |= {f"layer {number}": weights[0].mean(0) for number, weights in enumerate(layers, 1)}
+        overview = views.get("copy head", torch.stack(layers)[:, 0].mean((0, 1)))
+        for scores in pointed:
+            is_number = ((targets.ids >= self.first_number) & targets.loss_mask).mT
+            views["pointer"] = scores[0].softmax(-1) * is_number
+            overview = torch.where(is_number, views["pointer"], overview)
+        return {"overview": overview, **views}
 
     def start(
         self, direction: Direction, memory: Memory, questions: int, width: int, capacity: int
-    ) -> KeyValueCache:
+    ) -> "KeyValueCache":
         return KeyValueCache(self, direction, memory, questions * width, capacity)
-
-    def searching(self) -> AbstractContextManager[None]:
-        return self.engine.taking_threads() if self.engine else nullcontext()
 
     @property
     def device(self) -> torch.device:
         return self.embedding.weight.device
 
     def encode(self, questions: Questions) -> Memory:
-        with nullcontext() if isinstance(self.words, Pretrained) else self.searching():
-            return self._encode(questions)
-
-    def _encode(self, questions: Questions) -> Memory:
         ids, words, mask = questions.ids, questions.words, questions.ids != PAD
         in_order = torch.arange(ids.size(1), device=ids.device)[None]
         x, values = self.vectors(self.anonymized(ids)), None
@@ -208,7 +146,7 @@ class Transformer(Backbone):
             x = x + counts
         x, rotation = self._with_positions(x, words if self.architecture.word_positions else in_order)
         mask = mask[:, None, None]
-        return Memory(self._states(x, rotation, mask), mask, x, values)
+        return Memory(self.encoder(x, rotation, mask), mask, x, values)
 
     def decode(self, direction: Direction, ids: Tensor, memory: Memory) -> Tensor:
         positions = torch.arange(ids.size(1), device=ids.device)
@@ -218,18 +156,18 @@ class Transformer(Backbone):
     def decoder(self, direction: Direction) -> Decoder:
         return cast(Decoder, self.decoders[direction])
 
-    def inputs(self, direction: Direction, ids: Tensor, memory: Memory, positions: Tensor) -> Tensor:
-        """[rows, T] -> [rows, T, width]"""
-        x, shown = self.vectors(self.anonymized(ids)), self.shown(direction, ids, memory, positions)
-        return x if shown is None else x + shown
+    def inputs(self, direction: Direction, ids: Tensor, memory: Memory, positions: Tensor | int) -> Tensor:
+        """[rows, ...] -> [rows, ..., width]"""
+        x = self.vectors(self.anonymized(ids))
+        extra = self.question_inputs(direction, ids, memory, positions)
+        return x if extra is None else x + extra
 
     def logits(self, direction: Direction, x: Tensor, memory: Memory) -> Tensor:
         """[rows, ..., width] -> [rows, ..., vocabulary]"""
-        return self.with_numbers(direction, linear(x, self.output_weight), x, memory)
-
-    @property
-    def output_weight(self) -> Tensor:
-        return self.embedding.weight[: self.first_number]
+        logits = linear(x, self.embedding.weight[: self.first_number])
+        if self.architecture.pointer and (pointer := self.decoder(direction).pointer):
+            return torch.cat([logits, pointer(x, memory.states, memory.unpointable, memory.values)], dim=-1)
+        return logits
 
     def vectors(self, ids: Tensor) -> Tensor:
         return self.embedding(ids) * self.architecture.width**0.5
@@ -242,7 +180,9 @@ class Transformer(Backbone):
             return ids.clamp(max=self.first_number)
         return ids - (ids - self.first_number).clamp(min=0) % self.slots_of_a_kind
 
-    def shown(self, direction: Direction, ids: Tensor, memory: Memory, times: Tensor | int) -> Tensor | None:
+    def question_inputs(
+        self, direction: Direction, ids: Tensor, memory: Memory, times: Tensor | int
+    ) -> Tensor | None:
         """What a decoder sees of the question beside `ids`: [rows, T] at `times` [T], or [rows] at one."""
         x = None
         if self.slots_of_a_kind and memory.values is not None:  # a slot is read as the place that it names
@@ -257,22 +197,11 @@ class Transformer(Backbone):
             x = copied if x is None else x + copied
         return x
 
-    def with_numbers(self, direction: Direction, logits: Tensor, x: Tensor, memory: Memory) -> Tensor:
-        """The output layer's `logits` for `x` [rows, ..., width], and after them those of a pointer."""
-        if self.architecture.pointer and (pointer := self.decoder(direction).pointer):
-            return torch.cat([logits, pointer(x, memory.states, memory.unpointable, memory.values)], dim=-1)
-        return logits
-
     def position_codes(self, positions: Tensor) -> tuple[Tensor | None, Tensor | None]:
         """Either what is added to the vectors at `positions`, or the rotation for self-attention."""
         if self.architecture.positions == "rotary":
             return None, rotations(positions, self.architecture.width // self.architecture.heads)
         return sinusoids(positions, self.architecture.width).to(self.embedding.weight.dtype), None
-
-    def _states(self, x: Tensor, rotation: Tensor | None, mask: Tensor) -> Tensor:
-        if self.engine:
-            return self.engine.encode(self.encoder, x, rotation, mask)
-        return self.encoder(x, rotation, mask)
 
     def _slots(self, ids: Tensor) -> Tensor:
         """One-hot over the slots; all zero for other tokens."""
@@ -282,3 +211,29 @@ class Transformer(Backbone):
     def _with_positions(self, x: Tensor, positions: Tensor) -> tuple[Tensor, Tensor | None]:
         offsets, rotation = self.position_codes(positions)
         return self.dropout(x if offsets is None else x + offsets), rotation
+
+
+class KeyValueCache:
+    def __init__(
+        self, network: Transformer, direction: Direction, memory: Memory, rows: int, capacity: int
+    ) -> None:
+        self.network, self.direction, self.memory = network, direction, memory
+        self.steps = DecoderSteps(network.decoder(direction), memory, rows, capacity)
+        self.offsets, self.rotations = network.position_codes(torch.arange(capacity, device=network.device))
+
+    def step(self, ids: Tensor) -> Tensor:
+        return self.network.logits(self.direction, self.advance(ids), self.memory)
+
+    def advance(self, ids: Tensor) -> Tensor:
+        """The decoder's output [rows, width] for each row's newest token."""
+        time = self.steps.time
+        x = self.network.inputs(self.direction, ids, self.memory, time)
+        x = x if self.offsets is None else x + self.offsets[time]
+        return self.steps(x, None if self.rotations is None else self.rotations[time])
+
+    def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
+        self.steps.copy_rows(sources, targets)
+
+    def keep(self, questions: Tensor, rows: Tensor) -> None:
+        self.steps.keep(questions, rows)
+        self.memory = self.memory.select(questions)

@@ -19,8 +19,8 @@ from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.backbone import NetworkSettings
 from lightning_calc.model.batch import Questions, Targets
 from lightning_calc.model.dual_decoder.attention import Context
-from lightning_calc.model.dual_decoder.cache import KeyValueCache
-from lightning_calc.model.dual_decoder.network import Memory, Transformer
+from lightning_calc.model.dual_decoder.network import KeyValueCache, Transformer
+from lightning_calc.model.dual_decoder.stacks import Memory
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction, Target
 from lightning_calc.text.tokenizer import PAD
@@ -82,14 +82,14 @@ class SpanPointer(Transformer):
     def head(self, direction: Direction) -> SpanHead:
         return cast(SpanHead, self.heads[direction])
 
-    def _encode(self, questions: Questions) -> Memory:
+    def encode(self, questions: Questions) -> Memory:
         ids, window = questions.ids, 2 * _REACH + 1
         around = pad(ids, (_REACH, _REACH), value=PAD).unfold(1, window, 1)  # [B, S, window]
         tables = torch.arange(window, device=ids.device) * self.size
         x = self.vectors(ids) + self.neighbours(around + tables).sum(2) * self.architecture.width**0.5
         x, rotation = self._with_positions(x, torch.arange(ids.size(1), device=ids.device)[None])
         mask, stops = (ids != PAD)[:, None, None], (ids == FULL_STOP).long()
-        return Memory(self._states(x, rotation, mask), mask, x, sentences=stops.cumsum(1) - stops)
+        return Memory(self.encoder(x, rotation, mask), mask, x, sentences=stops.cumsum(1) - stops)
 
     def decode(self, direction: Direction, ids: Tensor, memory: Memory) -> Tensor:
         decoder, head = self.decoder(direction), self.head(direction)
@@ -112,7 +112,9 @@ class SpanPointer(Transformer):
         """A pointer's token only says whether it starts a span or ends one."""
         return torch.where(ids >= self.size, FIRST + (ids - self.size) % 2, ids)
 
-    def shown(self, direction: Direction, ids: Tensor, memory: Memory, times: Tensor | int) -> Tensor:
+    def question_inputs(
+        self, direction: Direction, ids: Tensor, memory: Memory, times: Tensor | int
+    ) -> Tensor:
         """A pointer is read back as the encoder's state at its place."""
         states, places = memory.states, self._places(ids, memory).clamp(min=0)
         pointed = states.gather(1, places.expand(-1, -1, states.size(2))).view(*ids.shape, -1)
@@ -154,9 +156,9 @@ class SpanCache(KeyValueCache):
         network, memory, head = self.network, self.memory, self.network.head(self.direction)
         self.pointers = torch.where(ids >= network.size, ids, self.pointers)
         relations = network.relations(self.pointers, memory)
-        self.contexts = head.biased(self.contexts, relations, memory.mask)
-        x, logits = self.advance(ids)
-        return torch.cat([logits, head(x, memory, relations)], dim=-1)
+        self.steps.contexts = head.biased(self.steps.contexts, relations, memory.mask)
+        x = self.advance(ids)
+        return torch.cat([network.logits(self.direction, x, memory), head(x, memory, relations)], dim=-1)
 
     def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
         super().copy_rows(sources, targets)

@@ -5,7 +5,7 @@ from typing import Any
 from torch import Tensor, nn
 
 from lightning_calc.errors import InputError
-from lightning_calc.model.hugging_face import import_transformers
+from lightning_calc.model.hugging_face import SAFE_WEIGHTS, load_pretrained, locate, offline_transformers
 
 _MAX_LAYERS = 1000
 
@@ -56,24 +56,22 @@ def _lower_parts(encoder: Any, count: int) -> list[nn.Module]:
 
 
 def download_encoder(name: str) -> tuple[nn.Module, str]:
-    """The encoder with its weights, and its tokenizer as JSON."""
-    transformers = import_transformers()
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
-        encoder = transformers.AutoModel.from_pretrained(name, trust_remote_code=False, dtype="float32")
-    except (OSError, ValueError) as error:
-        raise InputError(f"cannot load the encoder {name}: {str(error).splitlines()[0]}") from None
+    """The encoder with its weights, and its tokenizer as JSON. Only tensors are read from a `.bin` file."""
+    folder, about = locate(name, None, (*SAFE_WEIGHTS, "pytorch_model.bin"))[0], f"the encoder {name}"
+    tokenizer = load_pretrained("AutoTokenizer", folder, about)
+    encoder = load_pretrained("AutoModel", folder, about, dtype="float32")
     if encoder.config.is_encoder_decoder:
         raise InputError(f"{name} is not an encoder alone; choose a model of BERT's kind")
+    encoder.config.name_or_path = name
     return encoder, tokenizer.backend_tokenizer.to_str()
 
 
 def rebuild_encoder(config: dict[str, Any]) -> nn.Module:
     """An encoder to load saved weights into. Needs no network."""
-    transformers = import_transformers()
     # A stored model must not choose an implementation, which may be the name of code on the Hub.
     config = {key: value for key, value in config.items() if "implementation" not in key}
-    settings = transformers.AutoConfig.for_model(**config | {"chunk_size_feed_forward": 0})
-    if getattr(settings, "num_hidden_layers", 0) > _MAX_LAYERS:  # shared layers have no weights to limit them
-        raise InputError(f"the encoder has more than {_MAX_LAYERS} layers")
-    return transformers.AutoModel.from_config(settings, trust_remote_code=False)
+    with offline_transformers() as transformers:
+        settings = transformers.AutoConfig.for_model(**config | {"chunk_size_feed_forward": 0})
+        if getattr(settings, "num_hidden_layers", 0) > _MAX_LAYERS:  # Shared ones have no weights to count.
+            raise InputError(f"the encoder has more than {_MAX_LAYERS} layers")
+        return transformers.AutoModel.from_config(settings, trust_remote_code=False)

@@ -1,38 +1,34 @@
 """The linear layers under an adapter, whose products are most of the work of training on a CPU."""
 
-from functools import cached_property
 from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.nn import functional as F
 
-from lightning_calc.model.cpu import Linear, int8_linear, is_mixed
+from lightning_calc.model.cpu import is_mixed
+from lightning_calc.model.language_model.int8 import Int8Linear
 
 
 class FrozenLinear(nn.Linear):
-    """If `rounded`, or in mixed precision on a CPU, this multiplies in 8 bits, forwards and backwards."""
+    """If `rounded`, this multiplies in 8 bits, forwards and backwards. Its weight may be in 16 bits."""
 
     rounded = False
+    int8: Int8Linear | None = None  # The first product after `rounded` is set is exact, and makes this.
 
     def __init__(self, linear: nn.Linear) -> None:
         super().__init__(linear.in_features, linear.out_features, device="meta")
         self.weight, self.bias = linear.weight, linear.bias
 
     def forward(self, input: Tensor) -> Tensor:
-        mixed = is_mixed(input.device)
-        if self.weight.requires_grad or not (mixed or self.rounded):
-            return super().forward(input)
         rows = input.flatten(0, -2)
-        output = _Product.apply(rows.bfloat16() if mixed else rows, self).unflatten(0, input.shape[:-1])
-        return output if self.bias is None else output + self.bias.to(output.dtype)
-
-    @cached_property
-    def rows(self) -> Linear:
-        return int8_linear([self.weight.detach()])
-
-    @cached_property
-    def columns(self) -> Linear:
-        return int8_linear([self.weight.detach().T.contiguous()])
+        if self.rounded and self.int8:
+            output = _Product.apply(rows.bfloat16() if is_mixed(input.device) else rows.float(), self.int8)
+            output = output.unflatten(0, input.shape[:-1])
+            return output if self.bias is None else output + self.bias.to(output.dtype)
+        if self.rounded:
+            self.int8 = Int8Linear(self.weight.detach(), rows)
+        return F.linear(input, self.weight.to(input.dtype), self.bias)
 
 
 def freeze_linears(model: nn.Module) -> None:
@@ -44,10 +40,11 @@ def freeze_linears(model: nn.Module) -> None:
 
 class _Product(torch.autograd.Function):
     @staticmethod
-    def forward(ctx: Any, input: Tensor, layer: FrozenLinear) -> Tensor:
+    def forward(ctx: Any, input: Tensor, layer: Int8Linear) -> Tensor:
         ctx.layer = layer
-        return layer.rows(input)
+        with torch.autocast("cpu", enabled=False):
+            return layer.forward(input)
 
     @staticmethod
     def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return ctx.layer.columns(gradient), None
+        return ctx.layer.backward(gradient), None

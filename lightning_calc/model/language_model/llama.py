@@ -1,26 +1,26 @@
-"""A Llama with its adapter merged in, which solves faster and in less memory, but cannot be trained."""
+"""A Llama with its adapter merged in, which solves faster and in less memory, but cannot be trained.
 
-import warnings
-from collections.abc import Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+In 8 bits, a difference in the last bit of a state can change how it is rounded, and so grow. Every step
+here therefore gives a token the same bits whatever else is in its batch.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from itertools import chain
-from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
 from lightning_calc.model.batch import Questions, Targets
-from lightning_calc.model.cpu import CHUNK, Linear, int8_linear
 from lightning_calc.model.language_model.llama_files import LlamaFiles
+from lightning_calc.model.language_model.rounding import Rounding, is_close, trial_tokens
 from lightning_calc.model.language_model.subwords import SubwordModel, overview
-from lightning_calc.model.language_model.tree import Past, Real, Tree, causal
+from lightning_calc.model.language_model.tree import Past, Tree, Unpadded, causal
 from lightning_calc.text.targets import Direction, Target
 
-_MOST_WORKERS = 4  # Each holds a layer twice while it packs it.
+Linear = Callable[[Tensor], Tensor]
+
 _MOST_TOKENS = 480  # in one feed-forward pass, whose hidden units then stay in the cache
 _NORMS = ("input_layernorm", "post_attention_layernorm")
 _JOINED = (  # Layers that read the same input become one.
@@ -42,45 +42,46 @@ class _Layer(NamedTuple):
 
 class MergedLlama(SubwordModel):
     def __init__(self, files: LlamaFiles, adapter: Mapping[str, Tensor], scale: float, int8: bool) -> None:
-        config = files.config
-        super().__init__(files.tokenizer(), config["max_position_embeddings"])
-        self.heads, self.eps = config["num_attention_heads"], config["rms_norm_eps"]
-        self.key_heads = config.get("num_key_value_heads") or self.heads
-        self.head_size = config.get("head_dim") or config["hidden_size"] // self.heads
-        steps = torch.arange(0, self.head_size, 2) / self.head_size
-        self.read: dict[tuple[int, ...], tuple[Tensor, Tensor]] | None = None  # see `rereading`
-        self.frequencies = files.rope.get("rope_theta", 10_000) ** -steps
+        super().__init__(files.tokenizer(), files.context)
+        self.heads, self.key_heads, self.head_size = files.heads, files.key_heads, files.head_size
+        self.eps, self.int8 = files.eps, int8
+        self.frequencies = files.theta ** -(torch.arange(0, self.head_size, 2) / self.head_size)
 
-        def merged(name: str) -> Iterator[Tensor]:
-            down, up = (adapter[key].float() for key in _adapter_keys(name))
-            for rows, ups in zip(files.weight(name).split(CHUNK), up.split(CHUNK), strict=True):
-                yield rows.to(torch.float32, copy=True).addmm_(ups, down, alpha=scale)
+        def merged(names: Sequence[str]) -> Tensor:
+            parts = [files.weight(name) for name in names]
+            weight = torch.empty(sum(map(len, parts)), parts[0].size(1))
+            for name, part, rows in zip(names, parts, weight.split([*map(len, parts)]), strict=True):
+                rows.copy_(part)
+                if name != files.output:
+                    down, up = (adapter[key].float() for key in _adapter_keys(name))
+                    rows.addmm_(up, down, alpha=scale)
+            return weight
+
+        def linear(names: Sequence[str]) -> Linear:
+            return Rounding(partial(merged, names)) if int8 else partial(F.linear, weight=merged(names))
 
         def layer(prefix: str) -> _Layer:
             first, second = (files.weight(prefix + name).float() for name in _NORMS)
-            joined = (chain.from_iterable(merged(prefix + name) for name in names) for names in _JOINED)
-            return _Layer(first, second, *(_linear(weights, int8) for weights in joined))
+            return _Layer(first, second, *(linear([prefix + name for name in names]) for names in _JOINED))
 
         self.embedding, self.norm = files.weight("model.embed_tokens"), files.weight("model.norm").float()
-        output = self.embedding if config.get("tie_word_embeddings") else files.weight("lm_head")
-        with _workers() as workers:
-            head = workers.submit(_linear, [output], int8)
-            self.layers, self.head = list(workers.map(layer, _prefixes(files))), head.result()
+        self.layers, self.head = list(map(layer, files.prefixes)), linear([files.output])
 
     @classmethod
     def open(
-        cls, folder: Path, adapter: Mapping[str, Tensor], rank: int, alpha: float, int8: bool
-    ) -> Self | None:
-        """None unless the folder holds a plain Llama, and `adapter` is a whole adapter of it."""
-        if not (files := LlamaFiles.open(folder)):
+        cls, files: LlamaFiles, adapter: Mapping[str, Tensor], rank: int, alpha: float, int8: bool
+    ) -> "MergedLlama | None":
+        """None unless `adapter` is a whole adapter of the Llama. It has 8 bits only if they are enough."""
+        wanted: dict[str, tuple[int, int]] = {}
+        shapes = files.shapes()
+        for name in (prefix + name for prefix in files.prefixes for names in _JOINED for name in names):
+            (down, up), (outputs, inputs) = _adapter_keys(name), shapes[name]
+            wanted |= {down: (rank, inputs), up: (outputs, rank)}
+        if {name: tensor.shape for name, tensor in adapter.items()} != wanted:
             return None
-        names = [prefix + name for prefix in _prefixes(files) for names in _JOINED for name in names]
-        keys = [_adapter_keys(name) for name in names]
-        if adapter.keys() != {key for pair in keys for key in pair}:
-            return None
-        return (
-            cls(files, adapter, alpha / rank, int8) if all(len(adapter[a]) == rank for a, _ in keys) else None
-        )
+        if int8 and (rounded := cls(files, adapter, alpha / rank, True))._passes_trial():
+            return rounded
+        return cls(files, adapter, alpha / rank, False)
 
     def decode(self, direction: Direction, ids: Tensor, memory: Questions) -> Tensor:
         questions = memory.ids.repeat_interleave(len(ids) // len(memory.ids), dim=0)
@@ -92,15 +93,6 @@ class MergedLlama(SubwordModel):
         self, direction: Direction, memory: Questions, questions: int, width: int, capacity: int
     ) -> Tree:
         return Tree(self, memory.ids, width)
-
-    @contextmanager
-    def rereading(self) -> Iterator[None]:
-        """Keeps each question's keys and values, and its last state."""
-        self.read = {}
-        try:
-            yield
-        finally:
-            self.read = None
 
     def attention(self, direction: Direction, target: Target, questions: Questions) -> dict[str, Tensor]:
         tokens = torch.cat([questions.ids, Targets.pad([target]).inputs], dim=1)
@@ -120,52 +112,41 @@ class MergedLlama(SubwordModel):
         heads, key_heads, size = self.heads, self.key_heads, self.head_size
         angles = (visible.sum(2) - 1)[:, None, :, None] * self.frequencies
         cos, sin = angles.cos().tile(2), torch.cat([-angles.sin(), angles.sin()], dim=-1)
+        # Padding changes the order of attention's sums. In 64 bits, that is lost as they return to 32.
+        wide = torch.float64 if self.int8 else torch.float32
         # The heads that share their keys are stacked along the length.
-        bias = torch.where(visible, 0.0, -torch.inf)[:, None].tile(1, 1, heads // key_heads, 1)
-        real = Real(tokens)
-        states = self.embedding[self.subword_of[real.of(tokens.flatten())]].float()
+        bias = torch.where(visible, 0.0, -torch.inf).to(wide)[:, None].tile(1, 1, heads // key_heads, 1)
+        unpadded = Unpadded(tokens)
+        states = self.embedding[self.subword_of[unpadded.of(tokens.flatten())]].float()
         past.reserve((len(self.layers), 2, batch, key_heads, length, size))
         for layer, (keys, values) in zip(self.layers, past.seen(), strict=True):
-            qkv = real.padded(layer.qkv(self._normed(states, layer.attention_norm)))
+            qkv = unpadded.padded(layer.qkv(self._normed(states, layer.attention_norm)))
             qkv = qkv.view(batch, length, -1, size).transpose(1, 2)
             turned, values[:, :, -length:] = qkv.split([heads + key_heads, key_heads], dim=1)
-            turned = torch.addcmul(turned * cos, turned.roll(size // 2, -1), sin)
+            turned = turned.roll(size // 2, -1).mul_(sin).add_(turned * cos)
             queries, keys[:, :, -length:] = turned.split([heads, key_heads], dim=1)
-            queries = queries.reshape(batch, key_heads, -1, size)
+            queries, keys = queries.reshape(batch, key_heads, -1, size).to(wide), keys.to(wide)
             if watched is not None:
                 weights = (queries @ keys.mT / size**0.5 + bias).softmax(-1)
-                watched.append(weights.reshape(batch, heads, length, -1))
-            mixed = F.scaled_dot_product_attention(queries, keys, values, bias)
+                watched.append(weights.reshape(batch, heads, length, -1).float())
+            mixed = F.scaled_dot_product_attention(queries, keys, values.to(wide), bias).float()
             mixed = mixed.reshape(batch, heads, length, size).transpose(1, 2).reshape(batch * length, -1)
-            states += layer.out(real.of(mixed))
+            states += layer.out(unpadded.of(mixed))
             for rows in states.split(_MOST_TOKENS):
                 gate, up = layer.gate_up(self._normed(rows, layer.feedforward_norm)).chunk(2, dim=-1)
-                rows += layer.down(F.silu(gate).mul_(up))
-        return real.padded(states).view(batch, length, -1)
+                # Torch's own SiLU takes another formula for the last few values of each thread.
+                rows += layer.down(up.mul_(gate).div_(gate.neg().exp_().add_(1)))
+        return unpadded.padded(states).view(batch, length, -1)
 
     def _normed(self, states: Tensor, weight: Tensor) -> Tensor:
         return F.rms_norm(states, weight.shape, weight, self.eps)
 
-
-def _prefixes(files: LlamaFiles) -> list[str]:
-    return [f"model.layers.{index}." for index in range(files.config["num_hidden_layers"])]
+    def _passes_trial(self) -> bool:
+        """The first pass is exact, and rounds each layer as it goes."""
+        tokens = trial_tokens(self.tokenizer)
+        exact, rounded = (self.logits(self.run(tokens, causal(tokens), Past())[0]) for _ in range(2))
+        return is_close(exact, rounded)
 
 
 def _adapter_keys(layer: str) -> tuple[str, str]:
     return f"model.{layer}.lora_A.default.weight", f"model.{layer}.lora_B.default.weight"
-
-
-@contextmanager
-def _workers() -> Iterator[ThreadPoolExecutor]:
-    """Packing a weight takes just one thread, so each of torch's threads is given layers of its own."""
-    threads = torch.get_num_threads()
-    pool = ThreadPoolExecutor(min(threads, _MOST_WORKERS), initializer=torch.set_num_threads, initargs=(1,))
-    try:
-        with warnings.catch_warnings(action="ignore"), pool:  # The workers would mix up each other's filters.
-            yield pool
-    finally:
-        torch.set_num_threads(threads)
-
-
-def _linear(weights: Iterable[Tensor], int8: bool) -> Linear:
-    return int8_linear(weights) if int8 else partial(F.linear, weight=torch.cat(list(weights)).float())

@@ -8,15 +8,18 @@ from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from lightning_calc.errors import InputError
 from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Questions, Targets
-from lightning_calc.model.cpu import can_multiply_int8, is_mixed
-from lightning_calc.model.hugging_face import import_extra, import_transformers, locate
-from lightning_calc.model.language_model.frozen import FrozenLinear, freeze_linears
+from lightning_calc.model.cpu import has_int8
+from lightning_calc.model.hugging_face import import_extra, load_pretrained, locate
+from lightning_calc.model.language_model.base import load_base, training_on_cpu
+from lightning_calc.model.language_model.cache import PaddedCache
+from lightning_calc.model.language_model.frozen import FrozenLinear
 from lightning_calc.model.language_model.llama import MergedLlama
+from lightning_calc.model.language_model.llama_files import LlamaFiles
+from lightning_calc.model.language_model.rounding import is_close, trial_tokens
 from lightning_calc.model.language_model.subwords import SubwordModel, overview
 from lightning_calc.model.language_model.tokenizer import SubwordTokenizer
 from lightning_calc.text.problem import Problem
@@ -45,27 +48,34 @@ class LanguageModel(SubwordModel):
     ) -> None:
         if rank < 0 or alpha <= 0 or not 0 <= dropout < 1:
             raise InputError("language_model: rank must be at least 0, alpha above 0, and dropout below 1")
-        folder, self.base, self.revision = locate(base, revision)
-        transformers = import_transformers()
-        try:
-            tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-            model = transformers.AutoModelForCausalLM.from_pretrained(
-                folder, trust_remote_code=False, use_safetensors=True, dtype="float32"
-            )
-        except Exception as error:  # a damaged file raises its own library's kind of error
-            raise InputError(f"cannot load the language model {base}: {str(error).splitlines()[0]}") from None
-        subwords = SubwordTokenizer(
-            tokenizer.backend_tokenizer, tokenizer.bos_token_id, tokenizer.eos_token_id
+        self.folder, self.base, self.revision = locate(base, revision)
+        about = f"the language model {base}"
+        tokenizer, model = (
+            load_pretrained("AutoTokenizer", self.folder, about),
+            load_base(self.folder, about, rank > 0),
         )
-        super().__init__(subwords, getattr(model.config, "max_position_embeddings", 2048))
-        self.model = model.train()
+        if not hasattr(tokenizer, "backend_tokenizer"):
+            raise InputError(f"{about} has no tokenizer of the tokenizers library")
+        limit = min(
+            len(layer.weight) for layer in (model.get_input_embeddings(), model.get_output_embeddings())
+        )
+        subwords = SubwordTokenizer(
+            tokenizer.backend_tokenizer, tokenizer.bos_token_id, tokenizer.eos_token_id, limit
+        )
+        super().__init__(subwords, getattr(model.config.get_text_config(), "max_position_embeddings", 2048))
+        self.model, self.frozen = model, _frozen_layers(model)
+        self.is_mapped, self.is_tried, self.needs_32_bits = True, False, False
+        self._widen_the_rest()
+        if model.config.model_type != "llama" and not self._decodes_as_trained():
+            raise InputError(f"{about} is no transformer that writes from left to right with a cache")
         if rank:
             peft = import_extra("peft")
-            freeze_linears(model.base_model)  # not the output layer, whose errors would be in the logits
             lora = peft.LoraConfig(
                 r=rank, lora_alpha=alpha, lora_dropout=dropout, target_modules="all-linear"
             )
             peft.inject_adapter_in_model(lora, model)
+            self._widen_the_rest()
+        self.train()
         self.register_state_dict_post_hook(_keep_only_tuned)
         self.register_load_state_dict_pre_hook(_fill_in_the_rest)
 
@@ -84,16 +94,49 @@ class LanguageModel(SubwordModel):
         given = signature(cls).bind(**_with_base(description, options))
         given.apply_defaults()
         base, revision, rank, alpha, _ = given.args
-        folder, int8 = locate(base, revision)[0], can_multiply_int8() and not exact
-        return MergedLlama.open(folder, weights, rank, alpha, int8)
+        files = LlamaFiles.open(locate(base, revision)[0])
+        return MergedLlama.open(files, weights, rank, alpha, has_int8() and not exact) if files else None
 
     def describe(self) -> dict[str, Any]:
         return {"base": {"base": self.base, "revision": self.revision}, **super().describe()}
 
-    def round_frozen(self, rounded: bool) -> None:
-        for layer in self.modules():
-            if isinstance(layer, FrozenLinear):
-                layer.rounded = rounded
+    @torch.inference_mode(False)
+    @torch.no_grad()
+    def round_frozen(self) -> None:
+        """Goes to 8 bits under the present autocast, or to 32 without it if that changes the base too much.
+
+        The trial leaves the adapter out, so that a resumed fit rounds as it did before.
+        """
+        if self.is_tried:
+            return
+        self.is_tried, was_training = True, self.training
+        adapters: list[Any] = [module for module in self.eval().modules() if hasattr(module, "lora_A")]
+        tokens = trial_tokens(self.tokenizer).to(self.device)
+        places = torch.arange(tokens.size(1), device=self.device)[None]
+        for layer in self.frozen:
+            layer.rounded = True
+        for adapter in adapters:
+            adapter.set_scale("default", 0)
+        with torch.autocast("cpu", enabled=False):
+            exact = self._run(tokens, places, use_cache=False).logits[0]
+        self.needs_32_bits = not is_close(exact, self._run(tokens, places, use_cache=False).logits[0])
+        for adapter in adapters:
+            adapter.set_scale("default", 1)
+        self.train(was_training)
+        if self.needs_32_bits:
+            for layer in self.frozen:
+                layer.rounded, layer.int8 = False, None
+        elif self.is_mapped:  # A new map of the files frees the memory of what has been read.
+            fresh = _frozen_layers(load_base(self.folder, self.base, frozen=True))
+            for layer, twin in zip(self.frozen, fresh, strict=True):
+                layer.weight.data = twin.weight.data
+
+    @torch.inference_mode(False)
+    def widen(self) -> None:
+        """Holds all weights in 32 bits, which is faster where they are not rounded."""
+        self.is_mapped, dtype = False, self.model.get_input_embeddings().weight.dtype
+        for layer in self.frozen:
+            layer.weight.data = layer.weight.data.to(dtype)
 
     def pretrained_parameters(self) -> Iterable[nn.Parameter]:
         return (parameter for name, parameter in self.named_parameters() if ".lora_" not in name)
@@ -106,18 +149,22 @@ class LanguageModel(SubwordModel):
         length = int((~padding).sum(1).max())
         tokens = tokens.gather(1, padding.int().argsort(dim=1, stable=True))[:, :length]
         places = (questions != PAD).sum(1, keepdim=True) + torch.arange(ids.size(1), device=ids.device)
-        # On such short texts, the backward pass of the CPU's fused attention is slow in bfloat16.
-        with sdpa_kernel(SDPBackend.MATH) if is_mixed(self.device) else nullcontext():
+        with training_on_cpu(self.model, *tokens.shape) if tokens.is_cpu and self.training else nullcontext():
             return self.run(tokens, places.clamp(max=length - 1), use_cache=False).logits
 
     def start(
         self, direction: Direction, memory: Questions, questions: int, width: int, capacity: int
-    ) -> "_Cache":
-        return _Cache(self, memory.ids, width)
+    ) -> PaddedCache:
+        return PaddedCache(self.run, self.model, memory.ids, width)
 
     def run(self, tokens: Tensor, places: Tensor, **inputs: Any) -> Any:
         """The model's output for our `tokens`, with our logits at the `places` [rows, T] and nowhere else."""
+        if self.is_mapped and not any(layer.rounded for layer in self.frozen):
+            self.widen()
+        with torch.autocast("cpu", enabled=False) if self.needs_32_bits else nullcontext():
+            return self._run(tokens, places, **inputs)
 
+    def _run(self, tokens: Tensor, places: Tensor, **inputs: Any) -> Any:
         def select(head: nn.Module, states: tuple[Tensor]) -> Tensor:
             return states[0].take_along_dim(places[..., None], dim=1)
 
@@ -138,44 +185,28 @@ class LanguageModel(SubwordModel):
             self.model.set_attn_implementation(usual)
         return overview(layers, start)
 
+    def _widen_the_rest(self) -> None:
+        for parameter in set(self.parameters()) - {layer.weight for layer in self.frozen}:
+            parameter.data = parameter.data.float()
 
-class _Cache:
-    """Questions are padded on the left, and read once however many rows each has."""
+    @torch.no_grad()
+    def _decodes_as_trained(self) -> bool:
+        """Whether a search with padding gets the logits of one whole pass, as a masked model's does not."""
+        tokens = trial_tokens(self.eval().tokenizer)[:, :6]
+        questions = tokens[:, :4].repeat(2, 1)
+        questions[1, 2:] = PAD
+        try:
+            whole = self._run(tokens, torch.tensor([[4, 5]]), use_cache=False).logits[0]
+            short = self._run(tokens[:, [0, 1, 4, 5]], torch.tensor([[2, 3]]), use_cache=False).logits[0]
+            cache = PaddedCache(self._run, self.model, questions, 1)
+            steps = torch.stack([cache.step(token.repeat(2)) for token in tokens[0, 4:]], dim=1)
+        except Exception:  # Each such architecture fails in its own way.
+            return False
+        return torch.allclose(steps, torch.stack([whole, short]), atol=0.01)
 
-    def __init__(self, network: LanguageModel, questions: Tensor, width: int) -> None:
-        self.network, self.width, self.past = network, width, None
-        self.questions = questions.gather(1, (questions != PAD).int().argsort(dim=1, stable=True))
-        self.mask = self.questions != PAD
-        # Transformers renamed this argument within the range of versions that we support.
-        self.key = "cache" if "cache" in signature(network.model.forward).parameters else "past_key_values"
 
-    def step(self, ids: Tensor) -> Tensor:
-        first = self.past is None  # all of a question's rows then hold just the start token
-        tokens = torch.cat([self.questions, ids[:: self.width, None]], dim=1) if first else ids[:, None]
-        self.mask = nn.functional.pad(self.mask, (0, 1), value=True)
-        output = self.network.run(
-            tokens,
-            torch.full_like(tokens[:, :1], tokens.size(1) - 1),
-            attention_mask=self.mask,
-            position_ids=self.mask.cumsum(1)[:, -tokens.size(1) :] - 1,
-            **{self.key: self.past},
-            use_cache=True,
-        )
-        self.past, rows = output[self.key], torch.arange(len(ids), device=ids.device)
-        if first:
-            self._reorder(rows // self.width)
-        return output.logits[rows // self.width if first else rows, 0]
-
-    def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
-        self._reorder(torch.arange(len(self.mask), device=sources.device).index_copy(0, targets, sources))
-
-    def keep(self, questions: Tensor, rows: Tensor) -> None:
-        self._reorder(rows)
-
-    def _reorder(self, rows: Tensor) -> None:
-        assert self.past is not None
-        self.past.reorder_cache(rows)
-        self.mask = self.mask[rows]
+def _frozen_layers(model: nn.Module) -> list[FrozenLinear]:
+    return [module for module in model.modules() if isinstance(module, FrozenLinear)]
 
 
 def _with_base(description: Mapping[str, Any], options: dict[str, Any]) -> dict[str, Any]:

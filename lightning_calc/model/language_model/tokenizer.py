@@ -16,16 +16,19 @@ _CALL_MARKS = ("=>", "->", "==", "::", "--")  # one of these is a single token i
 
 
 class SubwordTokenizer(Tokenizer):
-    def __init__(self, splitter: Any, begin: int | None, end: int | None) -> None:
-        """Takes a `tokenizers.Tokenizer`, and the ids of its tokens that begin and end a text."""
+    def __init__(self, splitter: Any, begin: int | None, end: int | None, limit: int) -> None:
+        """Takes a `tokenizers.Tokenizer`, and the ids of its tokens that begin and end a text.
+
+        The model knows the ids below `limit`. Gemma's tokenizer has more, for images.
+        """
         self._splitter = splitter
         self._splitter.no_padding()
         self._splitter.no_truncation()
         self._splitter.encode_special_tokens = True  # so that `<|endoftext|>` in a question stays text
         # Text is encoded and decoded behind a line break, since some tokenizers put a space before a text.
         self._line_break = self._splitter.encode("\n", add_special_tokens=False).ids
-        size = self._splitter.get_vocab_size()
-        if end is None or "\n" not in self._splitter.decode(self._line_break):
+        size = min(self._splitter.get_vocab_size(), limit)
+        if end is None or max(end, begin or 0) >= size or "\n" not in self._splitter.decode(self._line_break):
             raise InputError("the language model's tokenizer needs an end token and a line break")
         self._skip = len(self._splitter.decode(self._line_break))
         texts = self._splitter.decode_batch([[*self._line_break, token] for token in range(size)])
@@ -61,5 +64,7 @@ class SubwordTokenizer(Tokenizer):
     def _encode(self, text: str) -> list[int]:
         ids = self._splitter.encode(f"\n{text}", add_special_tokens=False).ids
         if ids[: len(self._line_break)] == self._line_break:
-            return [SHIFT + token for token in ids[len(self._line_break) :]]
-        return [SHIFT + token for token in self._splitter.encode(text, add_special_tokens=False).ids]
+            ids = ids[len(self._line_break) :]
+        else:
+            ids = self._splitter.encode(text, add_special_tokens=False).ids
+        return [SHIFT + token for token in ids if SHIFT + token < len(self.tokens)]

@@ -1,6 +1,6 @@
 """The keys and values of a merged Llama's search."""
 
-from typing import TYPE_CHECKING
+from typing import Any, Protocol
 
 import torch
 from torch import Tensor
@@ -8,11 +8,16 @@ from torch import Tensor
 from lightning_calc.model.language_model.guessing import guess
 from lightning_calc.text.tokenizer import PAD
 
-if TYPE_CHECKING:
-    from lightning_calc.model.language_model.llama import MergedLlama
+
+class Layers(Protocol):
+    tokenizer: Any
+
+    def run(self, tokens: Tensor, visible: Tensor, past: "Past") -> Tensor: ...
+
+    def logits(self, states: Tensor) -> Tensor: ...
 
 
-class Real:
+class Unpadded:
     """Takes the rows of the tokens that are not PAD out of [B * T, ...], and puts them back among zeros."""
 
     def __init__(self, tokens: Tensor) -> None:
@@ -52,7 +57,7 @@ class Tree:
     So a question is read once, and reordering the beam copies no keys.
     """
 
-    def __init__(self, network: "MergedLlama", questions: Tensor, width: int) -> None:
+    def __init__(self, network: Layers, questions: Tensor, width: int) -> None:
         self.network, self.questions, self.width, self.past = network, questions, width, Past()
         self.visible = torch.zeros(len(questions) * width, 0, dtype=torch.bool)
         self.ahead: list[tuple[int, Tensor]] = []  # the last tokens of the past, each with its logits
@@ -61,19 +66,20 @@ class Tree:
         tokens, is_first = ids.view(-1, self.width), not self.past.length
         if is_first:  # All of a question's rows hold just the start token.
             tokens = torch.cat([self.questions, tokens[:, :1]], dim=1)
-        if len(self.questions) == 1 and self.network.read is None:
+        if len(self.questions) == 1:
             rows = (ids != PAD).nonzero()
             if is_first or len(rows) == 1:
                 return self._alone(int(rows[0]), tokens[tokens != PAD].tolist()).expand(len(ids), -1)
         self.ahead = []
         if is_first:
             self.visible = (tokens != PAD).repeat_interleave(self.width, dim=0)
-            return self.network.logits(self._read(tokens)).repeat_interleave(self.width, dim=0)
+            last = self.network.run(tokens, causal(tokens), self.past)[:, -1]
+            return self.network.logits(last).repeat_interleave(self.width, dim=0)
         itself = torch.eye(self.width, dtype=torch.bool).tile(len(tokens), 1)
         self.visible = torch.cat([self.visible, itself], dim=1)
         states = self.network.run(tokens, self.visible.unflatten(0, tokens.shape), self.past)
-        real = Real(tokens)
-        return real.padded(self.network.logits(real.of(states.flatten(0, 1))))
+        unpadded = Unpadded(tokens)
+        return unpadded.padded(self.network.logits(unpadded.of(states.flatten(0, 1))))
 
     def _alone(self, row: int, tokens: list[int]) -> Tensor:
         """The logits after the only row that is alive, whose new `tokens` these are.
@@ -90,23 +96,6 @@ class Tree:
             self.visible = visible[0, len(tokens) - 1].repeat(self.width, 1)
         self.visible[:, -len(self.ahead)] = True
         return self.ahead.pop(0)[1]
-
-    def _read(self, tokens: Tensor) -> Tensor:
-        """Fills the past with the questions, and returns their last states."""
-        known, real = self.network.read, tokens != PAD
-        names = [tuple(row[own].tolist()) for row, own in zip(tokens, real, strict=True)]
-        if known and all(name in known for name in names):
-            pasts, states = zip(*(known[name] for name in names), strict=True)
-            layers, _, heads, _, size = pasts[0].shape
-            self.past.reserve((layers, 2, len(names), heads, tokens.size(1), size))
-            for past, own, stored in zip(self.past.seen().zero_().unbind(2), real, pasts, strict=True):
-                past[..., own, :] = stored
-            return torch.stack(states)
-        last = self.network.run(tokens, causal(tokens), self.past)[:, -1]
-        if known is not None:
-            for name, past, own, state in zip(names, self.past.seen().unbind(2), real, last, strict=True):
-                known[name] = past[..., own, :], state
-        return last
 
     def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
         self.visible[targets] = self.visible[sources]

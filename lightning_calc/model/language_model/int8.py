@@ -1,0 +1,121 @@
+"""A linear layer in 8-bit integers, for inputs with outliers.
+
+A token's inputs share one scale, so a single large one would round the others away. A few channels are
+always large, and stay in 32 bits (Dettmers et al., LLM.int8). The rest are mixed by a Hadamard rotation,
+which spreads the spikes that differ from token to token (Ashkboos et al., QuaRot).
+"""
+
+import math
+import warnings
+from functools import cache, cached_property
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from lightning_calc.model import cpu
+
+_OUTLIERS = 16
+_BLOCK = 32  # channels that are rotated together
+_FINE = 2**24 // _BLOCK  # A block's sum of integers up to this is exact in 32 bits.
+_CHUNK = 256  # rows of a weight that are rounded at once, which then stay in the cache
+
+
+class Int8Linear:
+    def __init__(self, weight: Tensor, sample: Tensor) -> None:
+        """`weight` is [N, K]. The outliers are the largest channels of the inputs in `sample` [M, K]."""
+        width = weight.size(1)
+        self.outliers = sample.abs().amax(0).topk(min(_OUTLIERS, width // 2)).indices
+        self.outlier_weight = weight[:, self.outliers].T.float().contiguous()
+        self.others = torch.ones(width).index_fill_(0, self.outliers, 0)
+        self.rotation = _hadamard(math.gcd(_BLOCK, width))
+        kernel = _Vnni if cpu.has_vnni() else _Fbgemm
+        integers, self.scales = torch.empty(weight.shape, dtype=torch.int8), torch.empty(len(weight))
+        for start in range(0, len(weight), _CHUNK):
+            rows = slice(start, start + _CHUNK)
+            integers[rows], scales = _rounded(self._rotated(weight[rows] * self.others), kernel.largest)
+            self.scales[rows] = scales[:, 0] / len(self.rotation)
+        self.kernel = kernel(integers)
+
+    def __call__(self, input: Tensor) -> Tensor:
+        """[M, K] -> [M, N]. A row's result is the same to the last bit, whatever the other rows are.
+
+        BLAS adds in an order that depends on M, and the next layer's rounding would blow that difference up.
+        So the matrix products here are of integers, and `embedding_bag` adds in one order.
+        """
+        fine, scales = _rounded(input * self.others, _FINE)
+        places = torch.arange(len(self.outliers)).repeat(len(input), 1)
+        large = input.index_select(1, self.outliers)
+        output = F.embedding_bag(places, self.outlier_weight, per_sample_weights=large, mode="sum")
+        return output.add_(self._product(self._rotated(fine), scales))
+
+    def forward(self, input: Tensor) -> Tensor:
+        """The same for training, which is faster as its last bits may vary. It takes bfloat16 too."""
+        output = self._product(self._rotated(input * self.others.to(input.dtype)))
+        return output.addmm_(input.index_select(1, self.outliers), self.outlier_weight.to(input.dtype))
+
+    def backward(self, gradient: Tensor) -> Tensor:
+        """[M, N] -> [M, K]"""
+        integers, scales = _rounded(gradient * self.scales.to(gradient.dtype), self.kernel.largest)
+        output = self._rotated(self.kernel.backward(integers).mul_(scales))
+        return output.index_copy_(1, self.outliers, gradient @ self.outlier_weight.T.to(gradient.dtype))
+
+    def _product(self, rotated: Tensor, unit: Tensor | float = 1.0) -> Tensor:
+        integers, scales = _rounded(rotated, self.kernel.largest)
+        return self.kernel.forward(integers).mul_(scales * unit).mul_(self.scales.to(rotated.dtype))
+
+    def _rotated(self, rows: Tensor) -> Tensor:
+        return (rows.reshape(-1, len(self.rotation)) @ self.rotation.to(rows.dtype)).view(rows.shape)
+
+
+class _Vnni:
+    """Multiplies whole numbers, given as floats, by a matrix of integers [N, K]."""
+
+    largest = 126  # bfloat16's rounding can add 1, and int8 ends at 127
+
+    def __init__(self, integers: Tensor) -> None:
+        self.integers = integers
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return torch._int_mm(rows.to(torch.int8), self.integers.T).to(rows.dtype)
+
+    def backward(self, rows: Tensor) -> Tensor:
+        return torch._int_mm(rows.to(torch.int8), self.integers).to(rows.dtype)
+
+
+class _Fbgemm:
+    """The same without VNNI, where two products are added in 16 bits, and an input is shifted above 0."""
+
+    largest = 90  # 2 * 180 * 90 < 2**15
+
+    def __init__(self, integers: Tensor) -> None:
+        with warnings.catch_warnings(action="ignore"):  # Torch deprecates the tensors that FBGEMM packs.
+            weight = torch._make_per_tensor_quantized_tensor(integers, 1.0, 0)
+        self.packed = torch.ops.quantized.linear_prepack(weight, None)
+        # `op` skips torch's checks in Python, which would take a tenth of the time for one token.
+        self.multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.op
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return self.multiply(rows, 1.0, self.largest, self.packed)
+
+    def backward(self, rows: Tensor) -> Tensor:
+        return self._transposed.forward(rows)
+
+    @cached_property
+    def _transposed(self) -> "_Fbgemm":
+        return _Fbgemm(torch.ops.quantized.linear_unpack(self.packed)[0].int_repr().T.contiguous())
+
+
+def _rounded(rows: Tensor, largest: int) -> tuple[Tensor, Tensor]:
+    """Rounds `rows` in place to whole numbers up to `largest`, and returns them with each row's scale."""
+    scales = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
+    scales.clamp_(min=1e-30).div_(largest)
+    return rows.div_(scales).round_(), scales
+
+
+@cache
+def _hadamard(size: int) -> Tensor:
+    """A symmetric matrix of 1 and -1, whose square is `size` times the identity."""
+    if size == 1:
+        return torch.ones(1, 1)
+    return torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]), _hadamard(size // 2))

@@ -1,0 +1,52 @@
+"""Decides whether a language model can do with 8 bits, by trying them on one worked problem."""
+
+import sys
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from lightning_calc.model.language_model.int8 import Int8Linear
+from lightning_calc.text.tokenizer import END, START, Tokenizer
+
+MOST_DIVERGENCE = 0.007  # Other texts reach up to 40% more, and should stay under 0.01.
+_QUESTION = "A shop sells 12 pens for $4.80. How much do five cost?"
+_SOLUTION = "One costs 4.8/12 = 0.4, so x=5*0.4"
+
+
+class Rounding:
+    """A linear layer whose first product is exact. That input shows it how to round all later ones."""
+
+    layer: Int8Linear
+
+    def __init__(self, weight: Callable[[], Tensor]) -> None:
+        self.weight = weight
+
+    def __call__(self, input: Tensor) -> Tensor:
+        if hasattr(self, "layer"):
+            return self.layer(input)
+        weight = self.weight().float()
+        self.layer = Int8Linear(weight, input)
+        del self.weight
+        return F.linear(input, weight)
+
+
+def trial_tokens(tokenizer: Tokenizer) -> Tensor:
+    """[1, T]. Special tokens have the largest outliers, so the text holds one in its middle too."""
+    question, solution = tokenizer.encode_question(_QUESTION).ids, tokenizer.encode_line(_SOLUTION)
+    return torch.tensor([[*question, START, *solution, END, START, question[0], *question[-3:]]])
+
+
+def divergence(exact: Tensor, rounded: Tensor) -> float:
+    """The mean Kullback-Leibler divergence between the distributions of these logits [T, vocabulary]."""
+    wanted, found = exact.float().log_softmax(-1), rounded.float().log_softmax(-1)
+    return (wanted.exp() * (wanted - found)).sum(-1).mean().item()
+
+
+def is_close(exact: Tensor, rounded: Tensor) -> bool:
+    """The first token's logits are left out: nothing reads them, and bfloat16 alone moves them far."""
+    if (found := divergence(exact[1:], rounded[1:])) < MOST_DIVERGENCE:
+        return True
+    print(f"Using 32 bits, as fewer change this model too much (KL {found:.3f}).", file=sys.stderr)
+    return False
