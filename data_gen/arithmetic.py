@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from random import Random
 
+from data_gen.choices import choose
 from data_gen.sets import Generated
 from lightning_calc.arguments import share
 from lightning_calc.symbolic.calculator import calculate
@@ -10,9 +11,15 @@ from lightning_calc.text.problem import Problem, Step
 
 _TERMS = {"train": (2, 9), "validation": (2, 9), "interpolation": (4, 7), "extrapolation": (10, 12)}
 _TEMPLATES = ("{}", "What is {}?", "Evaluate {}.", "Calculate {}.", "What is the value of {}?")
-_ASK = ("", "", "what is", "what's", "evaluate", "calculate", "compute", "find", "work out", "simplify")
-_OF = ("", "", "", "the value of", "the result of", "the answer to")
-_END = ("", "", "?", ".", " =", " = ?")
+_GREETING = "[|||[hey|hi|hello|ok|so|now|quick question][|,|,|:|!|.]|[||question:]]"
+_VERB = "[evaluate|calculate|compute|find|work out|simplify|solve|determine|do|give|give me|tell me]"
+_ASK = (
+    f"[|[what is|what's|whats|how much is]|[what is|what's|what does|what would be]"
+    f"|[||please|please,] {_VERB}|[[can|could|would] you [||please]|help me|i [need|want] to] {_VERB}"
+    "|[tell me|do you know|i [need|want] to know|i need] [|what is|what]|[add|add up|sum|total]]"
+)
+_OF = "[||||the [|||exact] [value|result|sum|total] of|the answer [to|for]|[this|the following][|:]|:]"
+_END = "[|||[ =| = ?| equal| equals| is]] [|||[ for me|[|,] please|[|,|?|.] [thanks|thank you]]] [|?|?|.]"
 _DIGITS = {1: 45, 2: 38, 3: 10, 4: 3, 5: 2, 6: 1, 9: 1}  # how often a number has up to so many
 
 
@@ -20,7 +27,7 @@ _DIGITS = {1: 45, 2: 38, 3: 10, 4: 3, 5: 2, 6: 1, 9: 1}  # how often a number ha
 class Arithmetic:
     """`reworded` is a share of train and validation. The test splits are always in DeepMind's wording."""
 
-    reworded: float = field(default=0.5, metadata={"type": share, "help": "share in looser wording"})
+    reworded: float = field(default=0.75, metadata={"type": share, "help": "share in looser wording"})
 
     @property
     def scope(self) -> dict[str, object]:
@@ -30,8 +37,7 @@ class Arithmetic:
         expression = _expression(rng, rng.randint(*_TERMS[split]))
         template = rng.choice(_TEMPLATES)
         if split in ("train", "validation") and rng.random() < self.reworded:
-            lead = f"{rng.choice(('',) * 9 + ('please',))} {rng.choice(_ASK)} {rng.choice(_OF)}"
-            template = " ".join([*lead.split(), "{}"]).capitalize() + rng.choice(_END)
+            template = choose(rng, f"{_GREETING} {_ASK} {_OF} {{}} {_END}").lstrip(": ").capitalize()
             expression = f"-({expression})" if rng.random() < 0.1 else expression
         answer = str(calculate(expression))
         steps = [Step(expression.replace(" ", ""), answer)]

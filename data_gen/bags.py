@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 from itertools import pairwise
-from math import factorial, perm, prod
+from math import factorial, inf, perm, prod
 from random import Random
 from typing import Literal
 
@@ -26,7 +26,9 @@ class Limits:
 
 DEEPMIND = Limits()
 # DeepMind's bags seldom hold one letter more than 12 times, so those counts are learnt last.
-WIDE = Limits((1, 2, 2, 2, 2, 3, 3, 4, 7, 8), total=40, per_distinct=40, trivial=0.5, absent=0.3)
+WIDE = Limits(
+    (1, 2, 2, 2, 3, 3, 4, 5, 6, 7, 8, 8), total=40, per_distinct=40, trivial=0.5, absent=0.3, outcomes=inf
+)
 
 
 @dataclass(frozen=True)

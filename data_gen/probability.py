@@ -17,6 +17,8 @@ _SPLITS: dict[str, tuple[tuple[int, int], bags.Side]] = {  # the range of draws,
     "extrapolation": ((5, 5), "any"),
 }
 _DRAWS = range(2, 11)
+_LONG_SHARE = 0.6  # of the wide problems, which may have any of those numbers of draws
+_ANY_ORDER_SHARE = 0.5  # With fewer reworded problems, a model is not trusted with their wordings.
 _BAG_SIZES = range(5, 41, 5)
 _STEPS = {"choices": STYLES, "help": "how solutions are written"}
 
@@ -27,20 +29,19 @@ class Probability:
 
     steps: str = field(default="per-letter", metadata=_STEPS)
     reworded: float = field(default=0.0, metadata={"type": share, "help": "share in looser wording"})
-    wide: float = field(default=0.0, metadata={"type": share, "help": "share with larger bags"})
+    wide: float = field(default=0.0, metadata={"type": share, "help": "share with more letters and draws"})
 
     def __call__(self, rng: Random, split: str, index: int) -> Problem:
         draws, side = _SPLITS[split]
         wide = side == "train" and rng.random() < self.wide
         reworded = side == "train" and rng.random() < self.reworded
         ordered = index % 2 == 1
+        if wide and rng.random() < _LONG_SHARE:
+            draws = (_DRAWS[0], _DRAWS[-1])
         draw = bags.sample_draw(rng, ordered, draws, side, bags.WIDE if wide else bags.DEEPMIND)
-        question = self._reword(rng, draw) if reworded else probability_questions.deepmind(rng, draw)
+        question = (probability_clauses.any_order if reworded else probability_questions.deepmind)(rng, draw)
         group = "swr_p_sequence" if ordered else "swr_p_level_set"
         return Problem(question, str(draw.probability), STYLES[self.steps](draw), group)
-
-    def _reword(self, rng: Random, draw: bags.Draw) -> str:
-        return probability_questions.reworded(rng, draw)
 
     @property
     def scope(self) -> dict[str, object]:
@@ -50,19 +51,7 @@ class Probability:
             "terms": _DRAWS[-1],
             "letters": limits.total,
             "kinds": max(limits.distinct),
-        }
-
-
-@dataclass(frozen=True)
-class AnyOrder(Probability):
-    """The reworded share has its clauses in every order, and a larger vocabulary."""
-
-    def _reword(self, rng: Random, draw: bags.Draw) -> str:
-        return probability_clauses.any_order(rng, draw)
-
-    @property
-    def scope(self) -> dict[str, object]:
-        return super().scope | {"any_order": self.reworded > 0}
+        } | ({"any_order": True} if self.reworded >= _ANY_ORDER_SHARE else {})
 
 
 @dataclass(frozen=True)
@@ -88,18 +77,13 @@ def _counts(train: int) -> dict[str, int]:
     return dict.fromkeys(_SPLITS, 2000) | {"train": train}
 
 
+_VARIED = Probability(reworded=0.85, wide=0.4), _counts(128_000)
 SETS = {
     "probability": Generated("DeepMind's questions with per-letter steps", Probability(), _counts(400_000)),
     "probability-varied": Generated(
-        "the same with looser wording and larger bags, for the bundled model",
-        Probability(reworded=0.5, wide=0.25),
-        _counts(400_000),
+        "the same with many wordings, larger bags and more draws, for the bundled model", *_VARIED
     ),
-    "probability-reworded": Generated(
-        "the same with clauses in every order and many more wordings",
-        AnyOrder(reworded=0.85, wide=0.25),
-        _counts(120_000),
-    ),
+    "probability-reworded": Generated("another name for probability-varied", *_VARIED),
     "probability-article": Generated("the article's steps", Probability("article"), _counts(400_000)),
     "probability-paper": Generated(
         "the article's steps and size", Probability("article"), _counts(2_000_000)

@@ -5,9 +5,8 @@ from collections.abc import Callable
 from random import Random
 
 from data_gen.bags import Draw
+from data_gen.choices import choose
 from data_gen.probability_questions import NUMBERS, write_bag, write_counts
-
-_CHOICE = re.compile(r"\[([^][]*)\]")  # one of `[a|b|]` is taken, and the innermost first
 
 _TAKE = "[pick|pick|draw|draw|choose|select|take|sample|pull|remove]"
 _TAKES = "[picks|draws|chooses|selects|takes]"
@@ -72,14 +71,11 @@ def any_order(rng: Random, draw: Draw) -> str:
     for sentence in places["apart"]:
         sentences.insert(rng.choice((0, rng.randint(0, len(sentences)))), sentence)
     text = "".join(f"{sentence}{_stop(sentence)} " for sentence in sentences)
-    text = text.replace("EVENT", _event(rng, draw))
-    while _CHOICE.search(text):
-        text = _CHOICE.sub(lambda choice: rng.choice(choice[1].split("|")), text)
+    text = choose(rng, text.replace("EVENT", _event(rng, draw)))
     count, quote = len(draw.letters), rng.choice(("",) * 7 + ('"',))
     bag = write_bag(rng, draw)
     text = text.replace("SIZE", rng.choice((NUMBERS[count], NUMBERS[count], str(count))))
     text = text.replace("BAG", bag if "{" in bag else f"{quote}{bag}{quote}")
-    text = re.sub(r" (?=[,.?;:])", "", " ".join(text.split()))
     return re.sub(r"(?:^|[.?] )[a-z]", lambda start: start[0].upper(), text)
 
 
@@ -107,7 +103,8 @@ def _event(rng: Random, draw: Draw) -> str:
     if draw.ordered:
         quote = rng.choice(("",) * 7 + ('"',))
         return f"[||the|the|the exact] sequence {quote}{draw.letters}{quote} [|||||||||in that order]"
-    spell: Callable[[int], str] = str if rng.random() < 0.65 else NUMBERS.__getitem__
+    digits = rng.random() < 0.65 or max(draw.wanted.values()) > 4  # Higher counts are too rare as words.
+    spell: Callable[[int], str] = str if digits else NUMBERS.__getitem__
     counts = write_counts(rng, draw, spell)
     if rng.random() < 0.15:
         counts = re.sub(r"\b((?:[2-9]|two|three|four) \w)\b", r"\1's", counts)

@@ -15,6 +15,7 @@ model:
     copy_head: true
   decoding:
     max_tokens: 1100 # a question of the greatest length, and its result
+    min_confidence: 0.9
 trainer:
   max_steps: 1000
   val_check_interval: 500

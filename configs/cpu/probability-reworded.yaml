@@ -1,10 +1,6 @@
-# The quickstart network on questions of 2 to 4 draws whose clauses come in every order.
+# The recipe of the bundled `probability` model, under another name.
 # Data: python -m data_gen probability-reworded
-extends: table-ours
+extends: probability
 name: probability-reworded
 data:
   path: data/probability-reworded
-  garble: '\b(two|three|four)(?= (random )?letters| draws| picks)'
-trainer:
-  max_steps: 2300
-  val_check_interval: 1150

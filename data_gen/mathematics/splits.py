@@ -44,7 +44,7 @@ class Mathematics:
 
     @property
     def scope(self) -> dict[str, object]:
-        return {"task": "exact"}
+        return {"task": "mathematics"}
 
     def __call__(self, rng: Random, split: str, index: int) -> Problem:
         name, testing = _NAMES[index % len(_NAMES)], split == "interpolation"

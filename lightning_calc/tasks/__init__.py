@@ -44,5 +44,6 @@ TASKS: Registry[type[Task]] = Registry(
         "exact": "lightning_calc.tasks.exact:ExactMatch",
         "probability": "lightning_calc.tasks.probability:ProbabilityTask",
         "arithmetic": "lightning_calc.tasks.arithmetic:ArithmeticTask",
+        "mathematics": "lightning_calc.tasks.mathematics:MathematicsTask",
     },
 )

@@ -51,6 +51,8 @@ class ProbabilityTask(NarrowTask):
         wanted = {count["letter"]: _value(count["count"]) for count in counts}
         if len(wanted) < len(counts):
             return "expected one event, which gives each letter's count once"
+        if sequences and sequences[0]["it"] in WORDS and not set(sequences[0]["it"]) <= set(bag):
+            return f"{sequences[0]['it']!r} may be a word and no sequence; name one, as in 'sequence ab'"
         wanted = wanted or Counter(sequences[0]["it"])
         if 0 in wanted.values() or [_value(size["it"]) for size in stated] not in (
             [],

@@ -33,44 +33,14 @@ _PHRASES = re.compile(  # These are harmless, although their words alone are not
 _VERB = r"\b(?:pick|draw|choos|chos|select|tak|sampl|pull|remov|get|obtain)[a-z]*"
 _COUNTS = re.compile(rf"C(?:(?: ,)?(?: and)?(?: {_VERB})?(?: exactly)? C)*")
 _NO_EVENT = re.compile(  # Counts that the bag holds are what is left in it, and not what is picked.
-    r"(?:\b(?:contain[a-z]*|hold[a-z]*|has|from|(?<!up )with|(?:bag|box|jar|hat|urn) (?:is|of))|!)"
+    r"(?:\b(?:contain[a-z]*|hold[a-z]*|has|from|what|(?<!up )with|(?:bag|box|jar|hat|urn) (?:is|of))|!)"
     r" (?:exactly )?(?:the )?(?:sequence|C)\b"
+    r"|[SC] (?:are|is|will be|end up) in (?:the|a)\b"
+    r"|C (?:, )?(?:in turn|one after another|one by one|one at a time)"  # This may ask for an order.
 )
 _BAG_LETTERS = re.compile(r"letters (?:(?:of|in) (?:the word )?|are )?(?:\" )?[BW]")
 
-# The bundled model counts the letters of a word that it gets letter by letter, which `*` marks here.
-# It was found to pass over them only in these places.
-_PASSED_OVER = re.compile(
-    "|".join(
-        (
-            r"^(?:(?!from|sequence|how|the|with)[a-z]+\* ){1,3}(?=N|(?!the letters|sequence)[a-z]+ )",
-            r"^(?:(?:we|you)\* have\*|i have\*) the letters",
-            r"^i (?:need\*|want\* to\* know\*) the",
-            r"^from\* B , (?:what|N)",
-            r"what\* ' s",
-            r"(?<=[.,?] )(?:please\*|give\* me) ",
-            r"\b(?:suppose|if|when)\* (?=(?:pick|draw|choose|select|take) N)",
-            r"(?<=[SC,\"] )(?:when|if|given|assuming|from)\* (?=N)",
-            r"(?<=[BW] )and\* (?=N)",
-            r"B and\* not\* replaced\* [.?]",
-            r"N random\* letters (?=are |picked |drawn |chosen |selected )",
-            r"N random\* letters (?=(?:without replacement )?from [BW])",
-            r"N letter\*",
-            r"is the exact\* probability of",
-            r"that it\* is the",
-            r"\b(?:to|i|you|we) [a-z]+ exactly\* C",
-            r"randomly\* \(",
-            r"(?:in\* turn\*|one\* at\* a time\*) without replacement from",
-            r"box containing\* the letters",
-            r"no replacement \) from\*",
-            r"bag with\* B",
-            r"B with\* no replacement",
-            r"B without\* putting\* them\* back\*",
-            r"B , please\*",
-        )
-    )
-)
-# It tells the bag from the event by the words in front of each, so it needs these.
+# A model of few wordings tells the bag from the event by the words in front of each, so it needs these.
 _BEFORE_EVENT = re.compile(
     r"(?:^|(?:prob[a-z]*|chance|likelihood) (?:of|that)|likely is|it is|replacement give"
     r"|\b(?:to|i|you|we) [a-z]+) ?(?:[a-z]+ing )?(?:exactly |the )?(?:sequence (?:\" )?S|C)"
@@ -98,10 +68,7 @@ def meaning_fault(layout: str) -> str | None:
 
 def order_fault(reading: Reading) -> str | None:
     """Why a model that was trained on a few orders of clauses would misread the question, if it would."""
-    layout = reading.layout("*")
-    # A model of DeepMind's four templates alone, which never saw "the", has learnt to pass over nothing.
-    rest = _PASSED_OVER.sub("", layout) if "the" in reading.tokenizer.tokens else layout
-    if spelled := re.search(r"(\w+)\*", rest):
+    if spelled := re.search(r"(\w+)\*", reading.layout("*")):
         return f"this model would count the letters of {spelled[1]!r} there; word it like {EXAMPLE}"
     plain = reading.layout()
     if not (_BEFORE_EVENT.search(plain) and _BEFORE_BAG.search(plain)) or _DRAW_AFTER_EVENT.search(plain):

@@ -11,6 +11,16 @@ from lightning_calc.text.tokenizer import Tokenizer, split_words
 
 INVISIBLE_OPERATORS = "\u2061\u2062\u2063\u2064"
 
+_DATE_OR_RANGE = re.compile(
+    r"""(?<![\d.]) (?:
+        \d\d? ([-/]) \d\d? \1 (?:19|20)\d\d | (?:19|20)\d\d ([-/]) \d\d? \2 \d\d?  # 25/12/2024, 2024-1-5
+        | 0\d+ [-/] \d+ | \d+ [-/] 0\d+                                             # 03-15, 2024/01
+        | \d{3} - \d{3} - \d{4}                                                    # a telephone number
+        | \d+ – \d+                                                                # the dash of ranges
+    ) \b""",
+    re.VERBOSE,
+)
+
 
 class Reading:
     """An ASCII question in lower case, with a space between all its words, numbers and signs."""
@@ -65,6 +75,11 @@ def _loses_meaning(character: str) -> bool:
     """The narrow models were never shown a power, an index or a fraction."""
     raised = unicodedata.decomposition(character).startswith(("<super>", "<sub>"))
     return raised or unicodedata.category(character) in ("No", "Nl") or character in INVISIBLE_OPERATORS
+
+
+def date_or_range(question: str) -> str | None:
+    found = _DATE_OR_RANGE.search(normalize(question))
+    return found and f"{found[0][:30]!r} may be a date or a range; to calculate, put spaces around each sign"
 
 
 def stray_word(text: str, harmless: frozenset[str]) -> str | None:

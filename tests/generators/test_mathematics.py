@@ -192,6 +192,6 @@ def test_command_drops_the_questions_of_test_files(tmp_path, monkeypatch, capsys
     rows = [Problem.from_row(row) for row in stored.read(Path("data/mathematics"))["train"]]
     assert [(p.question, list(p.steps)) for p in rows[:-1]] == [(p.question, p.steps) for p in first[:-1]]
     assert rows[-1].question != first[-1].question and rows[-1].group == first[-1].group
-    assert json.loads(Path("data/mathematics/manifest.json").read_text())["scope"] == {"task": "exact"}
+    assert json.loads(Path("data/mathematics/manifest.json").read_text())["scope"] == {"task": "mathematics"}
     assert data_gen(["mathematics", "--exclude=source"]) == 1
     assert "found no .txt files" in capsys.readouterr().err

@@ -40,7 +40,7 @@ def read_back(question):
     counts = {c: int(n) for c, n in re.findall(r"(\w): (\d+)", bag)} or dict(Counter(bag))
     if sequence := re.search(r"of sequence ([a-z]+)", question):
         return Draw(counts, sequence[1], ordered=True)
-    return Draw(counts, "".join(c * int(n) for n, c in re.findall(r"(\d) (\w)\b", question)), False)
+    return Draw(counts, "".join(c * int(n) for n, c in re.findall(r"(\d+) (\w)\b", question)), False)
 
 
 def signature(problem):
@@ -103,16 +103,16 @@ def test_answers_match_enumeration():
 def test_training_and_validation_share_no_bag_with_the_test_and_draw_two_to_four():
     seen = sample("train", 3000, wide=0.3) + sample("validation", 3000, wide=0.3)
     assert not {*map(signature, seen)} & {*map(signature, sample("interpolation", 3000))}
-    assert {len(read_back(problem.question).letters) for problem in seen} == {2, 3, 4}
+    assert {len(read_back(problem.question).letters) for problem in sample("train", 300)} == {2, 3, 4}
 
 
 def test_test_splits_keep_deepminds_wording_and_bags():
     assert sample("extrapolation", 50, reworded=1, wide=1) == sample("extrapolation", 50)
 
 
-def test_the_bundled_models_questions_stay_the_same():
-    questions = [problem.question for problem in sample("train", 300, reworded=0.5, wide=0.25)]
-    assert hashlib.sha256(repr(questions).encode()).hexdigest()[:16] == "3fab05e47ad24a12"
+def test_wide_problems_have_up_to_ten_draws():
+    problems = sample("train", 300, wide=1)
+    assert {len(read_back(problem.question).letters) for problem in problems} == set(range(2, 11))
 
 
 def test_reworded_questions_state_the_draw_in_every_order():
@@ -128,9 +128,10 @@ def test_reworded_questions_state_the_draw_in_every_order():
     assert len(orders) == 24
 
 
-def test_only_the_reworded_set_has_a_scope_of_any_order():
-    assert SETS["probability-reworded"].generator.scope["any_order"]
-    assert "any_order" not in SETS["probability-varied"].generator.scope
+def test_only_a_set_with_many_reworded_questions_has_a_scope_of_any_order():
+    assert SETS["probability-varied"].generator.scope["any_order"]
+    assert SETS["probability-reworded"].generator == SETS["probability-varied"].generator
+    assert "any_order" not in Probability(reworded=0.1).scope
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -11,6 +11,11 @@ from lightning_calc.data.entries import read_deepmind
 ANSWERS = {
     "Let f(x) = x**2 + 1. Let a be f(3). What are the prime factors of a?": "2, 5",
     "Let a = 9. Is 3 a factor of a?": "True",
+    "Let f(x) = 2*x. Let g(x) = x + 1. Give f(3) + g(2).": "9",
+    "What is y in 2*y + 1 = 0?": "-1/2",
+    "What is the common denominator of 1/4 and 5/6?": "12",
+    "How many minutes are there between 11:00 PM and 1:00 AM?": "120",
+    "How many minutes are there between 6:00 AM and 9:00 PM?": "900",
     "Factor x^2 - 1.": "(x - 1)*(x + 1)",
     "what is 7 times 8": "56",
     "What is 5 less than 12?": "7",
@@ -34,7 +39,26 @@ OTHER_WORDINGS = [
     "Round 1234 to 2 significant figures.",
     "Tom has 3 apples. What is 3*4?",
     "Two letters picked with replacement from aab. What is prob of sequence aa?",
+    "Is 3 x factor of 12?",
+    "How many grams are there in 3/4 of x kilogram?",
 ]
+OPEN_QUESTIONS = {
+    "What is a in 2*x + 1 = 0?": "a is no unknown",
+    "Let y = 3. Find y such that 2*x + y = 0.": "y is no unknown",
+    "Differentiate x**2 wrt y.": "y is no unknown",
+    "Simplify (x**2)**(1/2) assuming y is positive.": "y is no unknown",
+    "Solve 2*x + 3.": "no equation",
+    "Let f(x) = 2*x. Let a be g(2). Is a even?": "function g",
+    "Let a = 2. Calculate a(3).": "function a",
+    "Let x = 5. What is y?": "y no value",
+    "Let x = y + 1. What is x?": "x or y",
+    "Let f(x) = 2*y. Calculate f(3).": "f or y",
+    "Let a = 4. Let b = 6. Find the common denominator of a and b.": "only of fractions",
+    "Find the common denominator of 2/4 and 1/6.": "lowest terms",
+    "What comes next: 2, 3, 5, 8?": "sum of the two",
+    "What is 12/25/2024?": "a date",
+    "What is 2024-01-15?": "a date",
+}
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +82,12 @@ def test_it_spells_deepminds_answers(solver, folder):
 
 def test_it_refuses_wordings_that_it_would_misread(solver):
     assert [s.question for s in solver.solve(OTHER_WORDINGS) if s.status != "refused"] == []
+
+
+@pytest.mark.parametrize(("question", "reason"), OPEN_QUESTIONS.items())
+def test_it_refuses_names_and_numbers_that_leave_the_answer_open(solver, question, reason):
+    [solution] = solver.solve(question)
+    assert solution.status == "refused" and reason in solution.reason
 
 
 def test_it_takes_only_those_school_problems_that_it_gets_right(solver):

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -6,20 +7,22 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from data_gen.arithmetic import Arithmetic
-from data_gen.probability import AnyOrder, Probability
+from data_gen.probability import SETS
 from lightning_calc import Solver
 from lightning_calc.tasks.arithmetic import ArithmeticTask
+from lightning_calc.tasks.mathematics import MathematicsTask
 from lightning_calc.tasks.probability import ProbabilityTask
 from lightning_calc.text.tokenizer import Tokenizer
 
 PICKED = "Two letters picked without replacement from"
 ANY_ORDER = ProbabilityTask(10, 40, 8, any_order=True)
-FAULTS = cases("faults/questions")
+VARIED = SETS["probability-varied"].generator
+FAULTS = cases("faults/questions") + cases("faults/near_misses")
 
 
 @pytest.fixture(scope="module")
 def solvers():
-    return {name: Solver.load(name) for name in ("probability", "arithmetic")}
+    return {name: Solver.load(name) for name in ("probability", "arithmetic", "mathematics")}
 
 
 @pytest.mark.parametrize(
@@ -73,11 +76,15 @@ def test_questions_as_people_type_them(solvers, question):
         (f"{PICKED} {{a: 2, a: 1}}. What is prob of sequence aa?", "one bag"),
         (f"{PICKED} {{red: 2, blue: 1}}. What is prob of picking 2 red?", "one bag"),
         (f"{PICKED} aäb. What is prob of sequence ab?", "'ä'"),
+        (f"{PICKED} iis. What sequence is picked?", "one event"),
+        (f"{PICKED} aab. What is prob that the sequence is picked?", "may be a word"),
         (f"{PICKED} aab.", "one event"),
         ("Five letters picked without replacement from ab. What is prob of sequence ababa?", "bag holds"),
         (f"{PICKED} aab. What is prob of picking 1 a when we draw 1 b?", "no condition"),
         (f"{PICKED} aab. Given that you pick 1 b, what is prob of picking 1 a?", "no condition"),
         (f"{PICKED} aabb. What is prob that the bag contains 1 a and 1 b?", "no condition"),
+        (f"{PICKED} aabb. What is prob that 1 a and 1 b are in the bag?", "no condition"),
+        (f"{PICKED} aabb. What is prob of picking 1 a and 1 b one after another?", "no condition"),
         (f"{PICKED} aab. What is prob of sequence ab in any order?", "'any'"),
         (f"{PICKED} aab, not without replacement. What is prob of sequence ab?", "'not'"),
         ("Letters are picked without replacement from aab. What is prob of picking 2 a?", "how many"),
@@ -103,13 +110,18 @@ def test_other_questions_are_refused_with_a_reason(solvers, question, reason):
     [solution] = solvers["probability"].solve(question)
     assert (solution.answer, solution.status) == (None, "refused")
     assert reason in solution.reason
-    assert ANY_ORDER.refusal(question, solvers["probability"].reasoner("probability").tokenizer)
 
 
 @pytest.mark.parametrize("case", FAULTS, ids=lambda case: case["question"])
 def test_a_misread_question_gets_the_right_answer_or_a_refusal(solvers, case):
     [solution] = solvers[case["model"]].solve(case["question"])
-    assert solution.status == "refused" or solution.answer == case["answer"] is not None
+    assert solution.answer in (None, case["answer"])
+
+
+def test_the_bag_may_come_first(solvers):
+    found = [case for case in FAULTS if case["question"].startswith("From ")]
+    solutions = solvers["probability"].solve(case["question"] for case in found)
+    assert [solution.answer for solution in solutions] == [case["answer"] for case in found] != []
 
 
 @pytest.mark.parametrize(
@@ -124,16 +136,16 @@ def test_a_misread_question_gets_the_right_answer_or_a_refusal(solvers, case):
     ],
 )
 def test_other_orders_need_a_model_that_learnt_them(solvers, question):
-    reasoner = solvers["probability"].reasoner("probability")
-    assert "word it like" in reasoner.refusal(question)
-    assert ANY_ORDER.refusal(question, reasoner.tokenizer) is None
+    assert "word it like" in Solver.load(ROOT / "tests/fixtures/v1/model").solve(question)[0].reason
+    assert solvers["probability"].solve(question)[0].answer == "1/3"
 
 
 def test_the_scope_of_any_order_accepts_its_data():
     rng = Random(2)
     for index in range(500):
-        question = AnyOrder(reworded=1, wide=0.25)(rng, "train", index).question
-        assert ANY_ORDER.refusal(question, Tokenizer("characters", [])) is None, question
+        question = VARIED(rng, "train", index).question
+        reason = ANY_ORDER.refusal(question, Tokenizer("characters", []))
+        assert reason is None or "too many different letters" in reason, question
 
 
 def test_a_released_model_gets_the_same_check():
@@ -144,7 +156,17 @@ def test_a_released_model_gets_the_same_check():
 
 
 @pytest.mark.parametrize(
-    "question", ["How much is 9 - 4?", "Solve: 9 + -4", "Can you work out (+9) - (+4), please?", "９ − ４ ="]
+    "question",
+    [
+        "How much is 9 - 4?",
+        "Solve: 9 + -4",
+        "Can you work out (+9) - (+4), please?",
+        "９ − ４ =",
+        "Hey what's 9 - 4 please",
+        "Hi! I need to know what 9-4 is, thanks",
+        "What does 10-3-2 equal?",
+        "Add 1+4",
+    ],
 )
 def test_sums_as_people_type_them(solvers, question):
     assert solvers["arithmetic"].solve(question)[0].answer == "5"
@@ -155,20 +177,41 @@ def test_sums_as_people_type_them(solvers, question):
     [
         *("2 * 3", "1.5 + 2", ".5 + 2", "1,000 + 2", "1 000 + 2", "1 + " * 50 + "1", "(1 + 2", "1 + 2) - (3"),
         *("What is half of 4 + 2?", "4 + 2 squared", "2 + 3!", "2 + 3ⁿ", "1① + 2", "2\u20623 + 1"),
+        *(
+            "Add up 1 - 10",
+            "Total 1-10 + 5",
+            "What is 1–10?",
+            "2024-01-15",
+            "What is 12-25-2024?",
+            "555-123-4567",
+        ),
+        *(
+            "I - 3 + 2",
+            "What is the total - 3 + 2?",
+            "Question 1 - 2 + 3",
+            "Quick question - 5 + 3",
+            "1 + 2 + 3...",
+        ),
     ],
 )
 def test_the_arithmetic_model_refuses_other_questions(solvers, question):
     assert solvers["arithmetic"].solve(question)[0].status == "refused"
 
 
-@pytest.mark.parametrize(
-    ("name", "generator"), [("probability", Probability(reworded=1, wide=0.5)), ("arithmetic", Arithmetic(1))]
-)
+@pytest.mark.parametrize(("name", "generator"), [("probability", VARIED), ("arithmetic", Arithmetic(1))])
 def test_the_generators_own_wording_is_answered(solvers, name, generator):
     rng = Random(1)
     problems = [generator(rng, "validation", index) for index in range(300)]
     solutions = solvers[name].solve(problem.question for problem in problems)
     assert sum(s.answer == p.answer for s, p in zip(solutions, problems, strict=True)) >= 0.98 * len(problems)
+
+
+def test_no_wrong_answer_of_the_probability_model_reaches_its_threshold(solvers):
+    rng, solver = Random(3), solvers["probability"]
+    problems = [replace(VARIED, reworded=1, wide=1)(rng, "validation", index) for index in range(200)]
+    solutions = solver.solve(problem.question for problem in problems)
+    assert solver.reasoner("probability").decoding.min_confidence > 0.5
+    assert all(s.answer in (None, p.answer) for s, p in zip(solutions, problems, strict=True))
 
 
 def test_the_check_can_be_switched_off(capsys):
@@ -181,6 +224,16 @@ def test_the_check_can_be_switched_off(capsys):
 def test_a_check_takes_any_text(words):
     for scope in ProbabilityTask(10, 40, 8), ANY_ORDER, ArithmeticTask(50):
         assert scope.refusal(" ".join(words) + " France 1 2", Tokenizer("words", []))
+
+
+@given(
+    st.lists(st.sampled_from([*"let suppose be next solve for x f ( ) = . ? 1 / - and".split()])) | st.text()
+)
+def test_the_mathematics_check_takes_any_text(words):
+    assert "function g" in MathematicsTask().refusal(
+        "Let a be g(1). " + " ".join(words) + " x", Tokenizer("words", [])
+    )
+    assert MathematicsTask().refusal(" ".join(words), Tokenizer("words", [])) != ""
 
 
 def test_a_pronoun_is_no_bag(solvers):

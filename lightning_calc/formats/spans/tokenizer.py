@@ -82,7 +82,8 @@ class SpanTokenizer(Tokenizer):
 
     def read(self, question: str) -> list[Piece]:
         """The question as its scope sees it."""
-        found = (_piece(self.tokens[self._id(p)], p.lower() if _is_word(p) else "") for p in pieces(question))
+        words = ((p, p.lower() if _is_word(p) or p == "a" else "") for p in pieces(question))
+        found = (_piece(self.tokens[self._id(piece)], word) for piece, word in words)
         return [*found, _piece(SPECIALS[END], "")]
 
     def read_words(self, question: str) -> list[Word]:

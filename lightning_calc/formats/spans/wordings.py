@@ -22,7 +22,7 @@ _LATER = "+"  # marks the slots of all steps but the first, where a letter may h
 
 class Piece(NamedTuple):
     token: str
-    word: str  # in lower case, if the piece is a word
+    word: str  # in lower case, if the piece is a word or the article "a"
 
 
 class _Slot:
@@ -106,7 +106,7 @@ class Wordings:
 
 def _seen(piece: Piece, any_word: bool) -> str:
     """Where random letters stand, as in a bag, they may happen to spell a known word."""
-    return WORD if any_word and piece.word else piece.token
+    return WORD if any_word and len(piece.word) > 1 else piece.token
 
 
 def _step_end(literals: Sequence[str], place: int, later_lines: Sequence[str]) -> int:

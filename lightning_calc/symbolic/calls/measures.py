@@ -89,10 +89,17 @@ def _minutes(time: Argument) -> int:
     return (int(found[1]) % 12 + 12 * (found[3] in "Pp")) * 60 + int(found[2])
 
 
+def _between(start: Argument, end: Argument) -> int:
+    """From 11:00 PM to 1:00 AM is a night, but 3:00 PM and 2:30 PM may be of one day."""
+    if -DAY // 2 < (minutes := _minutes(end) - _minutes(start)) < 0:
+        raise CalculatorError("domain", f"{end.text} may be of the same day as {start.text} or of the next")
+    return minutes % DAY
+
+
 CALLS: Calls = {
     "convert": _convert,
     "howmany": lambda target, amount, source: _convert(amount, source, target),
     "after": lambda minutes, time: Text(clock(_minutes(time) + minutes.integer)),
     "before": lambda minutes, time: Text(clock(_minutes(time) - minutes.integer)),
-    "between": lambda start, end: (_minutes(end) - _minutes(start)) % DAY,
+    "between": _between,
 }
