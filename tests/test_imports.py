@@ -4,8 +4,11 @@ from graphlib import TopologicalSorter
 
 import grimp
 import pytest
+from conftest import ROOT
 
-PACKAGES = "cli data decoding formats inference symbolic tasks text tools tracking training".split()
+PACKAGES = [
+    f"lightning_calc.{path.parent.name}" for path in sorted(ROOT.glob("lightning_calc/*/__init__.py"))
+]
 
 
 @pytest.fixture(scope="module")
@@ -13,7 +16,7 @@ def graph():
     return grimp.build_graph("lightning_calc", "data_gen", cache_dir=None)
 
 
-@pytest.mark.parametrize("package", [*(f"lightning_calc.{name}" for name in PACKAGES), "data_gen"])
+@pytest.mark.parametrize("package", [*PACKAGES, "data_gen"])
 def test_a_package_has_no_circle_of_imports(graph, package):
     modules = {package, *graph.find_descendants(package)}
     TopologicalSorter({m: graph.find_modules_directly_imported_by(m) & modules for m in modules}).prepare()
