@@ -51,6 +51,15 @@ def test_zeroed_bytes_are_found_in_an_export_a_checkpoint_and_a_data_set(tiny_ru
             opening(Path(path))
 
 
+@pytest.mark.parametrize("name", storage.bundled())
+def test_the_bundled_weights_match_their_checksum(name):
+    shutil.copytree(ROOT / "lightning_calc/bundled" / name, "model")
+    assert storage.read("model")[1]
+    zero_the_middle(Path("model/model.safetensors"))
+    with pytest.raises(InputError, match="damaged"):
+        storage.read("model")
+
+
 def test_an_export_holds_no_absolute_path(tiny_run, tiny_data):
     pytest.importorskip("transformers")
     shutil.copytree(FIXTURES / "v1/pretrained/model", "encoder")
