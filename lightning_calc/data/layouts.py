@@ -11,6 +11,7 @@ from lightning_calc.symbolic.functions import FUNCTIONS, takes
 from lightning_calc.tasks import Task
 from lightning_calc.text.items import without_item_number
 from lightning_calc.text.numbers import COMMA_DECIMAL, extract_numbers
+from lightning_calc.text.numbers.latex import BALANCED
 from lightning_calc.text.problem import MAX_QUESTION_LENGTH, normalize
 
 Cells = Mapping[str, Any]
@@ -33,7 +34,7 @@ _OPTION = re.compile(r"(?:^|(?<=[\s,;])|(?<=\\n))\(?([A-Za-z])(?: ?\)|[.:](?=\s)
 _LETTER = re.compile(r"(?:option )?\(?([a-z])(?:[.)] ?(.*))?", re.IGNORECASE)
 _GADGET = re.compile(r"<gadget[^<>]*>([^<>]*)</gadget>\s*<output>([^<>=]*)[^<>]*</output>")
 _FINAL = re.compile(r"####([^#]*)\Z|<result>([^<>]*)</result>")  # as in GSM8K and Calc-X
-_BOXED = re.compile(r"\\boxed\s*\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*)\}")
+_BOXED = re.compile(rf"\\boxed\s*\{{({BALANCED})\}}")
 _CONCLUSION = re.compile(
     r".*(?:answer(?: is:?|:)|[-+*/×÷x] ?\$?[\d.,)]+ ?=)([^=\n]+?)\.?", re.DOTALL | re.IGNORECASE
 )

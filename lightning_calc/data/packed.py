@@ -120,7 +120,7 @@ def saved_data_set(folder: Path) -> Any:
     lengths = (length for file in files for length in _FRAME.findall(read_bytes(file)))
     check_size(sum(int.from_bytes(length, "little") for length in lengths), folder)
     try:
-        return _measured(datasets.load_from_disk(folder.absolute()), folder)
+        return _size_checked(datasets.load_from_disk(folder.absolute()), folder)
     except InputError:
         raise
     except (OSError, KeyError, ValueError):
@@ -139,10 +139,10 @@ def hub_data_set(name: str) -> Any:
         raise InputError(
             f"{name} is not a local path, and cannot be loaded from the Hugging Face Hub ({cause}); {advice}"
         ) from None
-    return _measured(data, name)
+    return _size_checked(data, name)
 
 
-def _measured(data: Any, name: object) -> Any:
+def _size_checked(data: Any, name: object) -> Any:
     splits = data.values() if isinstance(data, Mapping) else [data]
     arrays = (chunk for split in splits for column in split.data.columns for chunk in column.chunks)
     check_size(_ROW_BYTES * sum(map(len, splits)) + sum(map(_size, arrays)), name)

@@ -18,20 +18,20 @@ Splits = dict[str, list[Problem]]
 
 def split(entries: Sequence[Entry], folds: int | None, name: object) -> Splits:
     """What the file does not give is taken from its training problems: validation, and test or `folds`."""
-    splits = _given(entries, by_fold=folds is not None)
+    splits = _given_splits(entries, by_fold=folds is not None)
     has_folds = any(key.startswith("fold") for key in splits)
     if "train" in splits and not has_folds:
         has_tests = folds is not None or splits.keys() - {"train", "validation"}
         missing = ["validation"] * ("validation" not in splits) + ["test"] * (not has_tests)
-        if len({_chance(problem) for problem in splits["train"]}) < len(missing) + (folds or 1):
+        if len({_unit_hash(problem) for problem in splits["train"]}) < len(missing) + (folds or 1):
             raise InputError(f"{name}: too few different questions to split")
         for index, key in enumerate(missing):
             splits["train"], splits[key] = _hold_out(splits["train"], _HELD_OUT * (index + 1))
         if folds is not None:
             training = splits.pop("train")
-            ranks = {chance: rank for rank, chance in enumerate(sorted(set(map(_chance, training))))}
+            ranks = {value: rank for rank, value in enumerate(sorted(set(map(_unit_hash, training))))}
             for problem in training:
-                splits.setdefault(f"fold{ranks[_chance(problem)] % folds}", []).append(problem)
+                splits.setdefault(f"fold{ranks[_unit_hash(problem)] % folds}", []).append(problem)
     return dict(sorted(splits.items()))
 
 
@@ -41,7 +41,7 @@ def split_of(entry: Entry) -> str:
     return _SYNONYMS.get(key, key)
 
 
-def _given(entries: Sequence[Entry], by_fold: bool) -> Splits:
+def _given_splits(entries: Sequence[Entry], by_fold: bool) -> Splits:
     splits: Splits = defaultdict(list)
     named = any(entry.split for entry in entries)
     by_fold = by_fold and any(entry.fold for entry in entries)
@@ -59,11 +59,10 @@ def _given(entries: Sequence[Entry], by_fold: bool) -> Splits:
 
 def _hold_out(problems: list[Problem], below: float) -> tuple[list[Problem], list[Problem]]:
     """By the text alone, so that adding rows moves no other; but at least one problem."""
-    bar = max(below, min(map(_chance, problems)))
-    if bar >= max(map(_chance, problems)):
-        bar = min(map(_chance, problems))
-    return [p for p in problems if _chance(p) > bar], [p for p in problems if _chance(p) <= bar]
+    hashes = list(map(_unit_hash, problems))
+    cutoff = below if min(hashes) < below < max(hashes) else min(hashes)
+    return [p for p in problems if _unit_hash(p) > cutoff], [p for p in problems if _unit_hash(p) <= cutoff]
 
 
-def _chance(problem: Problem) -> float:
+def _unit_hash(problem: Problem) -> float:
     return int.from_bytes(hashlib.sha256(text_key(problem.question).encode()).digest()[:6]) / 2**48

@@ -296,9 +296,9 @@ def _json_rows(text: str, name: str, column: str) -> list[Row]:
     except InputError:
         if lines[0][1].startswith("[") or lines[0][1] == "{":
             raise
-        return [_line(line, f"{name}, line {number}", column) for number, line in lines]
+        return [_json_line(line, f"{name}, line {number}", column) for number, line in lines]
     if not isinstance(whole, dict):
-        is_rows = isinstance(whole, list) and (not is_chat(whole) or _has(whole[0], column))
+        is_rows = isinstance(whole, list) and (not is_chat(whole) or _has_question(whole[0], column))
         items = whole if is_rows else [whole]
         return records_as_rows([_record(item, column) for item in items], name)
     lists = _lists_of_rows(whole, column)
@@ -312,7 +312,7 @@ def _json_rows(text: str, name: str, column: str) -> list[Row]:
     )
 
 
-def _line(line: str, place: str, column: str) -> Row:
+def _json_line(line: str, place: str, column: str) -> Row:
     try:
         return as_row(place, _record(parse_json(line, place), column))
     except InputError as error:
@@ -323,7 +323,7 @@ def _record(item: object, column: str) -> object:
     return {column: item} if isinstance(item, str) else {CHATS[0]: item} if is_chat(item) else item
 
 
-def _has(record: object, column: str) -> bool:
+def _has_question(record: object, column: str) -> bool:
     names = {*question_names(column_key(column)), *CHATS}
     return isinstance(record, dict) and not names.isdisjoint(map(column_key, record))
 
@@ -331,8 +331,8 @@ def _has(record: object, column: str) -> bool:
 def _lists_of_rows(whole: dict[str, Any], column: str) -> dict[str, list[Any]]:
     """As in {"version": 1, "data": [...]}. A single row may hold lists of other objects, such as tags."""
     lists = {key: v for key, v in whole.items() if isinstance(v, list) and v and isinstance(v[0], dict)}
-    fitting = {key: own for key, own in lists.items() if any(_has(item, column) for item in own)}
-    is_row = _has(whole, column) and f"{column}s" not in map(column_key, lists)
+    fitting = {key: own for key, own in lists.items() if any(_has_question(item, column) for item in own)}
+    is_row = _has_question(whole, column) and f"{column}s" not in map(column_key, lists)
     return fitting if fitting or is_row else lists
 
 
@@ -344,7 +344,7 @@ def _records(whole: dict[str, Any], name: str, column: str) -> list[Any] | None:
             raise InputError(f"{name}: its rows and its columns differ in length")
         return [dict(zip(map(str, names), row, strict=True)) for row in rows]
     if values and all(isinstance(value, dict) for value in values):
-        if not _has(whole, column):  # The keys are the rows' ids.
+        if not _has_question(whole, column):  # The keys are the rows' ids.
             return values
         records: dict[str, dict[str, Any]] = {}
         for heading, cells in whole.items():

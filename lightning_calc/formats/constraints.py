@@ -1,7 +1,7 @@
 """Limits on the tokens that a search may write next, and the limit on numbers that all formats share."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
@@ -93,7 +93,7 @@ def _numeric_tokens(tokenizer: Tokenizer) -> list[tuple[int, str]]:
 @lru_cache(maxsize=256)
 def _continuations(tokenizer: Tokenizer, tail: str, numerals: frozenset[str]) -> np.ndarray:
     """Which tokens may follow a line that ends in `tail`, the part of a number that is written so far."""
-    starts = frozenset(start for numeral in numerals for start in _prefixes(numeral))
+    starts = {numeral[:end] for numeral in numerals for end in range(1, len(numeral))}
 
     def fits(text: str) -> bool:
         return all(
@@ -107,7 +107,3 @@ def _continuations(tokenizer: Tokenizer, tail: str, numerals: frozenset[str]) ->
     for token, text in _numeric_tokens(tokenizer):
         allowed[token] = fits(tail + text)
     return allowed
-
-
-def _prefixes(text: str) -> Iterator[str]:
-    return (text[:end] for end in range(1, len(text)))

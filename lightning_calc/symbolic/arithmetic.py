@@ -20,8 +20,6 @@ def apply(sign: str, a: Number, b: Number) -> Number:
 
 
 def bounded(value: Number) -> Number:
-    if type(value) is int and abs(value) < LIMIT:
-        return value
     numerator, denominator = value.as_integer_ratio()
     if abs(numerator) >= LIMIT or denominator >= LIMIT:
         raise too_large(f"{MAX_DIGITS} digits")

@@ -14,16 +14,7 @@ from lightning_calc.symbolic.functions import FUNCTIONS, PREDICATES, call, funct
 from lightning_calc.symbolic.linear import NotLinear
 from lightning_calc.symbolic.parser import parse, parse_system
 from lightning_calc.symbolic.propagation import propagate
-from lightning_calc.symbolic.tree import (
-    Call,
-    Equation,
-    Node,
-    Operation,
-    is_condition,
-    names_in,
-    parts_of,
-    unknowns_of,
-)
+from lightning_calc.symbolic.tree import Call, Node, Operation, is_condition, names_in, parts_of, unknowns_of
 
 MAX_UNKNOWNS = 12
 
@@ -39,7 +30,10 @@ def solve_system(text: str, time_limit: float = TIME_LIMIT) -> Solutions:
     if max(len(unknowns), len(system) - sum(map(is_condition, system))) > MAX_UNKNOWNS:
         raise too_large(f"{MAX_UNKNOWNS} equations and unknowns")
     try:
-        return _solve(text, system, unknowns, time_limit)
+        with suppress(NotLinear):
+            solutions = propagate(system, unknowns, time_limit)
+            return [{name: str(value) for name, value in solution.items()} for solution in solutions]
+        return with_sympy("solve", text, time_limit)
     except CalculatorError as error:
         if error.kind == "no_solution":
             for left, right in system:
@@ -55,13 +49,6 @@ def exact_text(text: str, time_limit: float = TIME_LIMIT) -> str:
         value = with_sympy("evaluate", text, time_limit)
     last = parse(expressions_in(text)[-1])
     return str(str(value) == "1" if isinstance(last, Call) and last.name in PREDICATES else value)
-
-
-def _solve(text: str, system: list[Equation], unknowns: list[str], time_limit: float) -> Solutions:
-    with suppress(NotLinear):
-        solutions = propagate(system, unknowns, time_limit)
-        return [{name: str(value) for name, value in solution.items()} for solution in solutions]
-    return with_sympy("solve", text, time_limit)
 
 
 def with_sympy(task: str, text: str, time_limit: float = TIME_LIMIT) -> Any:

@@ -4,6 +4,7 @@ import inspect
 import math
 import operator
 import re
+import statistics
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import lru_cache
@@ -84,7 +85,7 @@ def integer(value: Number, what: str) -> int:
 
 
 def _natural(value: Number, what: str) -> int:
-    if (n := value if type(value) is int else integer(value, what)) < 0:
+    if (n := integer(value, what)) < 0:
         raise CalculatorError("domain", f"{what} of a negative number")
     return n
 
@@ -138,8 +139,7 @@ def _max(first: Number, *rest: Number) -> Number:
 
 
 def _median(first: Number, *rest: Number) -> Fraction:
-    ordered, middle = sorted((first, *rest)), len(rest) // 2
-    return Fraction(ordered[middle] + ordered[~middle], 2)
+    return statistics.median(map(Fraction, (first, *rest)))
 
 
 def _round(value: Number, places: Number = 0) -> Number:

@@ -14,12 +14,12 @@ from lightning_calc.symbolic.tokens import (
     ROOTS,
     VULGAR,
     normalise,
-    raised_value,
     split,
     ungroup,
     value_of,
 )
 from lightning_calc.symbolic.tree import Call, Equation, Factorial, Name, Node, Operation, Sum
+from lightning_calc.text.numbers.digits import exponent
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 50
@@ -27,8 +27,7 @@ MAX_SUMS = 5
 
 _DIGITS, _LETTERS = frozenset(string.digits + VULGAR), frozenset(string.ascii_letters)
 _OPENERS = frozenset(("(", "π", *ROOTS))
-_ENDS = frozenset(("", "+", "-", ")", ",", "=", ";"))  # what most often follows a product
-_PLAIN = _ENDS | {"*", "/"}
+_PLAIN = frozenset(("", *"+-*/),=;"))  # Before these, a number has no suffix and no exponent.
 _RELATIONS = {**{sign: sign for sign in COMPARISONS}, "≤": "<=", "≥": ">="}
 _SUM = re.compile(r"sum\s*[(\[]")
 _OWN_PI = re.compile(r"(?:^|;)\s*pi\s*=[^;A-Za-z]*(?:;|$)")
@@ -117,9 +116,7 @@ class _Parser:
             token = self.token
             if token in ("*", "/"):
                 rest.append((self.advance(), self.signed()))
-            elif token in _ENDS:
-                break
-            elif token in _OPENERS or (token[0] in _LETTERS and token[-1] != ":"):  # 2(3+4), 4x, not 4 a:3
+            elif token in _OPENERS or (token[:1] in _LETTERS and token[-1] != ":"):  # 2(3+4), 4x, not 4 a:3
                 rest.append(("*", self.signed()))
             elif token in ("//", REMAINDER):
                 self.advance()
@@ -161,7 +158,7 @@ class _Parser:
     def raised(self) -> int:
         if not self.token[-1].isdigit():
             self.fail()
-        return raised_value(self.advance())
+        return exponent(self.advance())
 
     def postfix(self, base: Node) -> Node:
         if self.token == "!":

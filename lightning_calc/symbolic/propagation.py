@@ -71,7 +71,7 @@ def _whole_numbers(conditions: list[Call], values: Values) -> tuple[str, Sequenc
     """An unknown and the values that it may have, if the conditions leave it few enough."""
     whole = [condition.arguments[0] for condition in conditions if condition.name in PREDICATES]
     for tree in whole:
-        line = _line((tree, 0), values)
+        line = _linear_difference((tree, 0), values)
         if not (name := _only_unknown(line)):
             continue
         slope, offset = line[name,], line.get((), 0)  # `tree` is slope*name + offset
@@ -92,12 +92,12 @@ def _never_negative(conditions: list[Call], values: Values) -> Iterator[Polynomi
     for condition in conditions:
         if condition.name in COMPARISONS:
             left, right = condition.arguments
-            yield _line((left, right) if condition.name[0] == ">" else (right, left), values)
+            yield _linear_difference((left, right) if condition.name[0] == ">" else (right, left), values)
         else:
-            yield _line((condition.arguments[0], 0), values)
+            yield _linear_difference((condition.arguments[0], 0), values)
 
 
-def _line(sides: Equation, values: Values) -> Polynomial:
+def _linear_difference(sides: Equation, values: Values) -> Polynomial:
     """Left minus right if that is linear, and otherwise empty."""
     if any(map(_divides_by_unknown, sides)):  # Clearing such a denominator might change the sign.
         return {}

@@ -28,12 +28,9 @@ def rewrite(task: str, text: str) -> str:
         raise CalculatorError("domain", "the value is not real")
     for number in result.atoms(sympy.Rational):
         bounded(fraction(number))
+    items = result if isinstance(result, sympy.Tuple) else [result]
     # Without this order, SymPy would turn -x + 1 into 1 - x.
-    return ", ".join(sympy.sstr(each, order="lex") for each in _items(result))
-
-
-def _items(result: Any) -> Any:
-    return result if isinstance(result, sympy.Tuple) else [result]
+    return ", ".join(sympy.sstr(item, order="lex") for item in items)
 
 
 def _expression(text: str) -> Any:

@@ -77,10 +77,6 @@ def ungroup(token: str) -> list[str]:
     return _UNGROUPED.findall(token)
 
 
-def raised_value(token: str) -> int:
-    return int(unicodedata.normalize("NFKC", token).replace("−", "-"))
-
-
 def value_of(token: str) -> Number | None:
     """None for a mixed number whose fraction is not a proper one."""
     digits = token.replace(",", "")

@@ -67,12 +67,9 @@ def names_in(tree: Node) -> list[str]:
     """From left to right, with repeats. The index of a sum is no name outside it."""
     if isinstance(tree, Name):
         return [tree.text]
-    if type(tree) is int:
-        return []
     if isinstance(tree, Sum):
-        return (
-            names_in(tree.start) + names_in(tree.stop) + [n for n in names_in(tree.term) if n != tree.index]
-        )
+        in_term = [name for name in names_in(tree.term) if name != tree.index]
+        return names_in(tree.start) + names_in(tree.stop) + in_term
     return [name for part in parts_of(tree) for name in names_in(part)]
 
 

@@ -6,6 +6,7 @@ An expression therefore still precedes its result, and both decoders can call th
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal
 
 from lightning_calc.text.problem import Step
@@ -39,12 +40,9 @@ def encode_result(tokenizer: Tokenizer, result: str) -> list[int]:
 
 def decode_steps(tokenizer: Tokenizer, ids: Sequence[int], direction: Direction) -> list[Step]:
     """The inverse of `encode_steps`. A call that has no result yet gets an empty one."""
-    rest, steps = [token for token in ids if token != END] + [NEWLINE], []
-    while rest:
-        end = rest.index(NEWLINE)
-        line, rest = rest[:end], rest[end + 1 :]
-        if not line:
-            continue
+    steps = []
+    runs = groupby((token for token in ids if token != END), lambda token: token != NEWLINE)
+    for line in (list(run) for is_line, run in runs if is_line):
         call = line.index(CALL) if CALL in line else len(line)
         text = tokenizer.decode_line(_oriented(line[:call], direction))
         steps.append(Step(text, tokenizer.decode_line(line[call + 1 :]) if CALL in line else None))

@@ -5,22 +5,14 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import permutations
 
-from lightning_calc.formats.equations.slots import (
-    ANSWERS,
-    CONSTANTS,
-    HELPERS,
-    answer_of,
-    fill,
-    slot,
-    values_of,
-)
-from lightning_calc.symbolic.answers import assign, is_correct, parse_gold, parse_value
+from lightning_calc.formats.equations.slots import ANSWERS, CONSTANTS, HELPERS, gives, slot, values_of
+from lightning_calc.symbolic.answers import assign, parse_gold, parse_value
 from lightning_calc.symbolic.arithmetic import Number, apply
 from lightning_calc.symbolic.calculator import evaluate
 from lightning_calc.symbolic.equations import solve_system
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.symbolic.parser import parse_system
-from lightning_calc.symbolic.tree import Name, Node, Operation, names_in
+from lightning_calc.symbolic.tree import Name, Node, Operation, names_in, parts_of
 from lightning_calc.text.problem import Problem
 
 _CONSTANTS = {Fraction(text): Name(text) for text in CONSTANTS}
@@ -45,12 +37,16 @@ def answering_unknowns(problem: Problem) -> dict[str, bool] | None:
     return None
 
 
+def lettered_unknowns(problem: Problem, helpers: Sequence[str]) -> dict[str, str]:
+    """The letter that a model writes for each unknown, which is empty if none is left."""
+    letters = {True: iter(ANSWERS), False: iter(helpers)}
+    return {name: next(letters[offered], "") for name, offered in (answering_unknowns(problem) or {}).items()}
+
+
 def align(problem: Problem) -> str | None:
     """The template, such as `x=y+N1;x-N2=N3*(y+N4)`, if there is one that gives the gold answer."""
-    if not (answering := answering_unknowns(problem)):
+    if not (names := lettered_unknowns(problem, HELPERS)):
         return None
-    letters = {True: iter(ANSWERS), False: iter(HELPERS)}
-    names = {name: next(letters[offered], "") for name, offered in answering.items()}
     values = values_of(problem.question)
     aligner = _Aligner(values, names)
     try:
@@ -61,30 +57,21 @@ def align(problem: Problem) -> str | None:
     return template if gives(template, values, problem.answer) else None
 
 
-def gives(template: str, values: Sequence[Fraction], answer: str) -> bool:
-    try:
-        return is_correct(answer_of(fill(template, values)), answer)
-    except CalculatorError:
-        return False
-
-
 class _Aligner:
     def __init__(self, values: list[Fraction], names: dict[str, str]) -> None:
         self.values, self.names = values, names
         self.uses: Counter[Number] = Counter()
 
     def rewrite(self, tree: Node) -> Node:
-        if not isinstance(tree, int | Fraction | Name | Operation):
-            raise _Unaligned
-        if isinstance(tree, Name):
-            if not self.names[tree.text]:
-                raise _Unaligned
+        if isinstance(tree, Number):
+            return self._literal(Fraction(tree))
+        if isinstance(tree, Name) and self.names[tree.text]:
             return Name(self.names[tree.text])
         if not isinstance(tree, Operation):
-            return self._literal(Fraction(tree))
+            raise _Unaligned
         if self._is_spelling(tree):
             return self._slot(evaluate(tree, {}))
-        parts = [("*" if _BINDING.get(tree.rest[0][0]) == 2 else "", tree.first), *tree.rest]
+        parts = [("*" if _BINDING[tree.rest[0][0]] == 2 else "", tree.first), *tree.rest]
         rewritten = []
         while parts:
             sign, operand = parts.pop(0)
@@ -119,17 +106,17 @@ class _Aligner:
         for sign, other in ("*", 100), ("/", 100):  # percentages and cents
             for value in self.values:
                 if literal not in (1, 100) and apply(sign, value, other) == literal != 0:
-                    return Operation(self._slot(value), ((sign, _CONSTANTS[Fraction(other)]),))
+                    return Operation(self._slot(value), ((sign, Name(str(other))),))
         if literal in _CONSTANTS:
             return _CONSTANTS[literal]
         if -literal in self.values:
-            return Operation(_CONSTANTS[Fraction(0)], (("-", self._slot(-literal)),))
+            return Operation(Name("0"), (("-", self._slot(-literal)),))
         return self._skipped_step(literal)
 
     def _skipped_step(self, literal: Fraction) -> Node:
         """Gold equations often hold the result of a step, such as 0.85 for 15% off."""
         operands = [(value, Name(slot(index, value))) for index, value in enumerate(self.values)]
-        operands += [(Fraction(n), _CONSTANTS[Fraction(n)]) for n in (1, 2, 60, 12)]
+        operands += [(Fraction(n), Name(str(n))) for n in (1, 2, 60, 12)]
         pairs = sorted(permutations(enumerate(operands), 2), key=lambda pair: max(pair[0][0], pair[1][0]))
         for (i, (a, left)), (j, (b, right)) in pairs:
             for sign in "+-*/" if b and min(i, j) < len(self.values) else "":
@@ -140,7 +127,7 @@ class _Aligner:
 
 def _literals(tree: Node) -> Iterator[Node]:
     if isinstance(tree, Operation):
-        for part in (tree.first, *(operand for _, operand in tree.rest)):
+        for part in parts_of(tree):
             yield from _literals(part)
     else:
         yield tree
@@ -151,8 +138,7 @@ def _show(tree: Node, least: int = 0) -> str:
     if isinstance(tree, Name):
         return tree.text
     assert isinstance(tree, Operation)
-    if not (binding := _BINDING.get(tree.rest[0][0])):
-        raise _Unaligned
+    binding = _BINDING[tree.rest[0][0]]
     text = _show(tree.first, binding + (binding == 3))
     text += "".join(sign + _show(operand, binding + (sign in "-/^")) for sign, operand in tree.rest)
     return f"({text})" if binding < least else text

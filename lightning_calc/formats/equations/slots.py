@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from fractions import Fraction
 
-from lightning_calc.symbolic.answers import decimal_or_fraction
+from lightning_calc.formats.constraints import spell
+from lightning_calc.symbolic.answers import is_correct
 from lightning_calc.symbolic.equations import solve_system
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.text.numbers import extract_numbers
@@ -36,7 +37,7 @@ def fill(template: str, values: Sequence[Fraction]) -> str:
     def value_of(match: re.Match[str]) -> str:
         if not 1 <= int(match[1]) <= len(values):
             raise CalculatorError("syntax", f"the question has no number {match[1]}")
-        return _operand(values[int(match[1]) - 1])
+        return spell(values[int(match[1]) - 1], "")
 
     return SLOT.sub(value_of, template)
 
@@ -47,6 +48,8 @@ def answer_of(equations: str) -> str | None:
     return " or ".join(dict.fromkeys(solutions)) or None
 
 
-def _operand(value: Fraction) -> str:
-    text = decimal_or_fraction(value)
-    return f"({text})" if value < 0 or "/" in text else text
+def gives(template: str, values: Sequence[Fraction], answer: str) -> bool:
+    try:
+        return is_correct(answer_of(fill(template, values)), answer)
+    except CalculatorError:
+        return False

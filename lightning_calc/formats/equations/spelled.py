@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from lightning_calc.formats.constraints import Constraint, NumberMask, spell, unexplained_numerals
-from lightning_calc.formats.equations.alignment import align, answering_unknowns
+from lightning_calc.formats.equations.alignment import align, lettered_unknowns
 from lightning_calc.formats.equations.base import EquationFormat
 from lightning_calc.formats.equations.grammar import UNKNOWNS, Grammar, is_well_formed
 from lightning_calc.formats.equations.slots import ANSWERS, SLOT
@@ -37,9 +37,7 @@ class Equations(EquationFormat):
 
 def _rewritings(problem: Problem) -> Iterator[str]:
     yield (plain := "".join(problem.equations.split()))
-    if answering := answering_unknowns(problem):
-        letters = {True: iter(ANSWERS), False: (name for name in UNKNOWNS if name not in ANSWERS)}
-        names = {name: next(letters[offered], "") for name, offered in answering.items()}
+    if names := lettered_unknowns(problem, UNKNOWNS[len(ANSWERS) :]):
         yield re.sub(r"[A-Za-z]\w*", lambda name: names.get(name[0], name[0]), plain)
     if template := align(problem):
         question = problem.question

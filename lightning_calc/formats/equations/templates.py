@@ -13,8 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from lightning_calc.formats.equations.alignment import gives
-from lightning_calc.formats.equations.slots import ANSWERS, MAX_NUMBERS, SLOT, fill, slot, values_of
+from lightning_calc.formats.equations.slots import ANSWERS, MAX_NUMBERS, SLOT, fill, gives, slot, values_of
 from lightning_calc.symbolic.answers import parse_gold
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.symbolic.linear import NotLinear, solve_linear
@@ -93,20 +92,18 @@ def _search(common: dict[str, int], wanted: dict[int, tuple[list[Fraction], str]
         if parse_gold(answer) and len(values) <= _MAX_SEARCHED:
             goals[index] = sorted(float(expected.value) for expected in parse_gold(answer)[0])
             for size in range(1, len(values) + 1):
-                trials[size, len(goals[index])] += [
-                    (index, c) for c in combinations(range(len(values)), size)
-                ]
+                choices = combinations(range(len(values)), size)
+                trials[size, len(goals[index])] += [(index, places) for places in choices]
     hits = defaultdict(list)
     for (size, offered), tried in trials.items():
         numbers = np.array([[float(wanted[index][0][p]) for p in places] for index, places in tried])
         goal = np.array([goals[index] for index, _ in tried])
         for pattern, count in common.items():
             if (_size(pattern), sum(name in pattern for name in ANSWERS)) == (size, offered):
-                for row in _near(pattern, numbers, goal):
+                for row in _rows_near_goal(pattern, numbers, goal):
                     index, places = tried[row]
-                    hits[index].append(
-                        (math.log(count) + 2 * size, pattern, places)
-                    )  # unused numbers are rare
+                    score = math.log(count) + 2 * size  # unused numbers are rare
+                    hits[index].append((score, pattern, places))
     found = {}
     for index, candidates in hits.items():
         values, answer = wanted[index]
@@ -116,7 +113,7 @@ def _search(common: dict[str, int], wanted: dict[int, tuple[list[Fraction], str]
     return found
 
 
-def _near(pattern: str, numbers: np.ndarray, goal: np.ndarray) -> Iterator[int]:
+def _rows_near_goal(pattern: str, numbers: np.ndarray, goal: np.ndarray) -> Iterator[int]:
     """The rows of `numbers` on which the pattern, taken as linear in its unknowns, gives about `goal`."""
     system = parse_system(pattern)
     unknowns = [name for name in unknowns_of(system) if not SLOT.fullmatch(name)]

@@ -55,9 +55,9 @@ def decimal(text: Context, start: int) -> Reading | None:
         return None
     value, end = Fraction(re.sub(r"[^\d.]", "", found[0])), found.end()
     if power := text.at(end, rf"e([-−+]?\d{{1,3}})(?!\.?\d)| ?[x×*·] ?10({_POWER})"):
-        return Reading(value * Fraction(10) ** _exponent(power[1] or power[2]), power.end())
+        return Reading(value * Fraction(10) ** exponent(power[1] or power[2]), power.end())
     if value and len(found[0]) < 10 and (power := text.at(end, _POWER if value == 10 else _SUPERSCRIPT)):
-        return Reading(value ** _exponent(power[0]), power.end())
+        return Reading(value ** exponent(power[0]), power.end())
     if (letters := text.at(end, r"(?:[kmb]|[mbt]n)\b(?![/^²³])")) and _abbreviates(text, start, letters):
         return Reading(value * _ABBREVIATIONS[letters[0].lower()], letters.end())
     return Reading(value, end)
@@ -89,7 +89,7 @@ def _spaced(text: Context, start: int) -> re.Match[str] | None:
     return None if listed or sized else found
 
 
-def _exponent(written: str) -> int:
+def exponent(written: str) -> int:
     return int(re.sub(r"[^-\d]", "", unicodedata.normalize("NFKC", written).replace("−", "-")))
 
 

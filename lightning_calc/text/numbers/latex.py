@@ -10,7 +10,7 @@ _SIGNS = {"times": "×", "cdot": "·", "div": "÷", "pi": "π", "approx": "≈",
 _INTEGER = r"\s*(\d|\{\s*-?\d[\d ,]{0,99}\})"  # Without braces, an argument is one character.
 _WRAPPER = r"boxed|fbox|mbox|emph|u(?:nder)?line|text(?:bf|rm|it|normal)?|math(?:bf|rm|it)"
 
-_BALANCED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"
+BALANCED = r"(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*"  # an argument, whose braces may nest
 
 
 def _fraction(found: re.Match[str]) -> str:
@@ -48,7 +48,7 @@ _RULES: list[tuple[re.Pattern[str], str | Callable[[re.Match[str]], str] | None]
         (r"\^\s*(?:\\circ|\{\s*\\circ\s*\})", "°"),
         (rf"\\({'|'.join(_SIGNS)})(?![a-z])", lambda found: _SIGNS[found[1]]),
         (rf"(?<=\d)(?=\\(?:{_WRAPPER})\b)", " "),  # The m of 5\text{m} is a unit.
-        *[(rf"\\(?:{_WRAPPER})\s*\{{(?P<kept>{_BALANCED})\}}", None)] * 3,  # They nest.
+        *[(rf"\\(?:{_WRAPPER})\s*\{{(?P<kept>{BALANCED})\}}", None)] * 3,  # They nest.
         (r"\^\{\s*([-+]?\d+)\s*\}(?!\d)", r"^\1"),
         (r"(?<![\w}^])\{(?P<kept>\w+)\}(?=\^)", None),  # Equation editors write {{10}^{9}}.
         (r"(?<![\w}^])\{(?P<kept>\w+\^-?\d+)\}", None),
