@@ -39,7 +39,7 @@ def outcomes(solver: Solver, rows: list[dict[str, str]]) -> list[tuple[bool, str
     for solution, row in zip(solutions, rows, strict=True):
         answer = NO_ANSWER if solution.status == "no_answer" else solution.answer
         right = Task().is_correct(answer, row["answer"] or NO_ANSWER)
-        least = solver.reasoner(solution.model).decoding.min_confidence
+        least = solver.model(solution.model).decoding.min_confidence
         given = solution.answer is not None and solution.confidence >= least
         shown = "right" if right and (given or answer == NO_ANSWER) else "wrong" if given else "withheld"
         found.append((right, shown))

@@ -13,8 +13,8 @@ from data_gen.school.splits import School
 from lightning_calc import RANKERS, Task
 from lightning_calc.data.repeats import Repeats
 from lightning_calc.decoding.settings import Decoding
-from lightning_calc.inference.combination.pooling import product
-from lightning_calc.inference.combination.verifier import pool_of
+from lightning_calc.experimental.combination.pooling import product
+from lightning_calc.experimental.combination.verifier import pool_of
 from lightning_calc.reading import read_json
 from lightning_calc.tracking.estimates import counted
 from lightning_calc.training import recipes

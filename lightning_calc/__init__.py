@@ -8,20 +8,22 @@ from lightning_calc.errors import InputError
 if TYPE_CHECKING:
     from lightning_calc.decoding.ranking import RANKERS, Ranker
     from lightning_calc.formats import FORMATS, SolutionFormat
-    from lightning_calc.inference.solver import Solution, Solver
+    from lightning_calc.inference.solution import Solution
+    from lightning_calc.inference.solver import Solver
     from lightning_calc.model import BACKBONES
     from lightning_calc.model.backbone import Backbone
     from lightning_calc.model.batch import Batch
     from lightning_calc.symbolic.errors import CalculatorError
     from lightning_calc.symbolic.functions import FUNCTIONS
     from lightning_calc.tasks import TASKS, Task
+    from lightning_calc.tasks.answer import Answer, Part
     from lightning_calc.text.problem import Problem, Step
     from lightning_calc.tools import TOOLS, Tool
     from lightning_calc.training.datamodule import ProblemData
     from lightning_calc.training.module import CalcModule
     from lightning_calc.training.reinforce import Reinforce, Reinforcement
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = [
     "BACKBONES",
     "FORMATS",
@@ -29,11 +31,13 @@ __all__ = [
     "RANKERS",
     "TASKS",
     "TOOLS",
+    "Answer",
     "Backbone",
     "Batch",
     "CalcModule",
     "CalculatorError",
     "InputError",
+    "Part",
     "Problem",
     "ProblemData",
     "Ranker",
@@ -52,10 +56,12 @@ _MODULES = {
     "training.module": ["CalcModule"],
     "training.datamodule": ["ProblemData"],
     "text.problem": ["Problem", "Step"],
-    "inference.solver": ["Solution", "Solver"],
+    "inference.solution": ["Solution"],
+    "inference.solver": ["Solver"],
     "model.batch": ["Batch"],
     "training.reinforce": ["Reinforce", "Reinforcement"],
     "tasks": ["Task", "TASKS"],
+    "tasks.answer": ["Answer", "Part"],
     "formats": ["SolutionFormat", "FORMATS"],
     "tools": ["Tool", "TOOLS"],
     "model.backbone": ["Backbone"],

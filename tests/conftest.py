@@ -15,6 +15,7 @@ from lightning_calc import FORMATS, RANKERS, TOOLS, Task
 from lightning_calc.cli import main
 from lightning_calc.decoding.ranking import Ranking
 from lightning_calc.decoding.settings import Decoding
+from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.model.loss import masked_cross_entropy
 from lightning_calc.text.tokenizer import SPECIALS, Tokenizer
 
@@ -136,3 +137,7 @@ def cross_entropy(reasoner, problems):
 
 def ranking(candidates, vote="score", **settings):
     return Ranking("?", candidates, RANKERS[vote](Decoding(**settings)))
+
+
+def attention_of(model, question, direction=None):
+    return attention_map(model, model.solve([question])[0], direction)

@@ -159,7 +159,8 @@ def test_a_combinations_run_validates_as_it_did_without_its_members_runs():
     now, then = (json_lines(Path(path, "predictions.jsonl").read_text()) for path in ("now", source))
     for found, expected in zip(now, then, strict=True):
         assert expected.keys() <= found.keys() and found["answer"] == expected["answer"]
-        assert found["confidence"] == pytest.approx(expected["confidence"], abs=1e-3)
+        # The release rounded the language model to 8 bits in another way.
+        assert found["confidence"] == pytest.approx(expected["confidence"], abs=0.02)
 
 
 def test_a_run_of_several_seeds_is_compared_takes_another_and_is_tested_again(capsys):

@@ -27,7 +27,7 @@ def ours() -> Work:
     processes.never_return_memory()  # as the command line does
     module = CalcModule.from_recipe("own-lm")
     data = ProblemData.from_problems(train=_PROBLEMS, validation=_PROBLEMS[:1], batch_size=_BATCH)
-    settings = processes.hardware("cpu", None, large=True)
+    settings = processes.hardware("cpu", None, prefers_bfloat16=True)
     settings |= {"logger": False, "enable_checkpointing": False, "limit_val_batches": 0}
 
     def run() -> None:

@@ -12,8 +12,9 @@ from torch.utils.flop_counter import FlopCounterMode
 
 from contenders import SHAPES, THREADS
 from data_gen.probability import Probability
+from lightning_calc.decoding.settings import Decoding
 from lightning_calc.formats.steps import Steps
-from lightning_calc.inference.reasoner import Decoding, Reasoner
+from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.batch import Questions, Targets
 from lightning_calc.model.dual_decoder.network import Transformer

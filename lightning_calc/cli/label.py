@@ -25,6 +25,7 @@ def _label(args: Namespace) -> None:
     from lightning_calc.data import stored
     from lightning_calc.data.entries import Columns
     from lightning_calc.inference import storage
+    from lightning_calc.inference.reasoner import Reasoner
     from lightning_calc.text.problem import Problem
     from lightning_calc.training.labelling import labelled
     from lightning_calc.training.sources import open_splits
@@ -32,9 +33,9 @@ def _label(args: Namespace) -> None:
     data, folder = args.data.expanduser(), args.folder.expanduser()
     if folder.exists():
         raise InputError(f"{folder} exists; delete it or choose another folder")
-    model = storage.load(args.model, "auto")
-    if model.format.column != "equations" or not model.network.directions:
-        raise InputError(f"{args.model}: only a single model that writes equations can label problems")
+    model = Reasoner.of(storage.load(args.model, "auto"), "label")
+    if model.format.column != "equations":
+        raise InputError(f"{args.model}: only a model that writes equations can label problems")
     splits = open_splits(data, Columns(), None, [model.format])
     problems = [Problem.from_row(row) for name in ("train", "extra") for row in splits.get(name, [])]
     solved = {problem.question for problem in model.format.targets(problems)}

@@ -130,8 +130,9 @@ def _warn_of_unused(settings: Settings, made: Namespace) -> None:
 
 def _trainer(settings: Settings, made: Namespace, folder: Path) -> pl.Trainer:
     given, start = made.trainer, settings.start
-    large = made.model.settings.network_class.max_rows is not None
-    own = processes.hardware(given.accelerator, given.precision, large)
+    own = processes.hardware(
+        given.accelerator, given.precision, made.model.settings.network_class.prefers_bfloat16
+    )
     own |= {"default_root_dir": folder, "plugins": [*_as_list(given.plugins), WholeFileIO()]}
     if settings.command == "fit" and not made.data.validation_sets:
         own["limit_val_batches"] = 0

@@ -110,7 +110,8 @@ def _prompt() -> Iterator[str]:
 
 def _print_solutions(solver: "Solver", rows: list[Row], args: Namespace) -> None:
     from lightning_calc.inference.display import render
-    from lightning_calc.inference.solver import AUTO, Solution
+    from lightning_calc.inference.solution import Solution
+    from lightning_calc.inference.solver import AUTO
 
     questions = (row for row in rows if isinstance(row, str))
     solutions = solver.stream(questions, args.beam, args.top, not args.no_scope, args.min_confidence)
@@ -130,9 +131,9 @@ def _explain(args: Namespace) -> None:
     solver = Solver.load(args.model, args.precision)
     question = without_item_number(args.question)
     name, reason = solver.choose(question, not args.no_scope)
-    reasoner = solver.reasoner(name)
-    if reason and not reasoner.fault(question):
+    model = solver.model(name)
+    if reason and not model.fault(question):
         raise InputError(f"{reason}; --no-scope draws it anyway")
-    attention = attention_map(reasoner, question, args.direction)
+    attention = attention_map(model, model.solve([question])[0], args.direction)
     drawing.save(attention, args.output)
     print(f"{render(attention.solution)}\nWrote {args.output}")

@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from lightning_calc.decoding.calibration import calibrated
 from lightning_calc.decoding.settings import Decoding
 from lightning_calc.registry import Registry
-from lightning_calc.symbolic.answers import parse_answer
+from lightning_calc.tasks import Task
+from lightning_calc.tasks.answer import Answer
 from lightning_calc.text.problem import Step
 from lightning_calc.text.targets import Direction, Target
 
@@ -30,12 +31,15 @@ class Candidate:
     direction: Direction
     target: Target | None = None  # its tokens
     support: Support | None = None
+    task: Task = field(default_factory=Task, compare=False, repr=False)
 
     @cached_property
-    def values(self) -> object:
-        """This is equal for answers that differ only in the order of their numbers."""
-        solutions = parse_answer(self.answer) if self.answer else [[]]
-        return frozenset(tuple(sorted(values)) for values in solutions) if all(solutions) else self.answer
+    def meaning(self) -> Answer | None:
+        """This is equal for the candidates whose answers say the same."""
+        return None if self.answer is None else self.task.parse_answer(self.answer)
+
+    def agrees_with(self, other: "Candidate") -> bool:
+        return self.meaning is not None and self.meaning == other.meaning
 
 
 class Ranker:
@@ -49,7 +53,7 @@ class Ranker:
 
     def confidence(self, winner: Candidate, candidates: Sequence[Candidate]) -> float:
         """The probability of the solutions that give the winner's answer, averaged over the decoders."""
-        mass = sum(math.exp(c.score) for c in candidates if c.values == winner.values is not None)
+        mass = sum(math.exp(c.score) for c in candidates if c.agrees_with(winner))
         return min(1.0, mass / len({c.direction for c in candidates}))
 
 
@@ -81,7 +85,7 @@ class Ranking:
 
     def ranked(self) -> list[Candidate]:
         """The candidates by score, with those that give the winning answer first."""
-        return sorted(self.candidates, key=lambda c: (c.values != self.winner.values, -c.score))
+        return sorted(self.candidates, key=lambda c: (c.meaning != self.winner.meaning, -c.score))
 
     @property
     def confidence(self) -> float:

@@ -88,7 +88,7 @@ class _Beams:
         self.width, self.sample, self.margin = width, sample, margin or np.inf
         self.finished: list[list[Hypothesis]] = [[] for _ in range(questions)]
         self.questions = np.arange(questions)
-        self.bars = np.full(questions, floor)  # the score that a row must beat to be worth finishing
+        self.to_beat = np.full(questions, floor)  # the score that a row must beat to be worth finishing
         self.tokens = np.full((questions * width, max_tokens), PAD, dtype=np.int64)
         self.loss_mask = np.ones_like(self.tokens, dtype=bool)
         self.scores = np.full((questions, width), _DEAD, dtype=np.float32)
@@ -143,13 +143,17 @@ class _Beams:
         """Scores only fall, so a row is given up once it cannot enter its question's list of the best."""
         best = self.scores.max(1)
         if self.width > 1:
-            self.scores[self.scores <= np.maximum(self.bars, best - self.margin)[:, None]] = _DEAD
-        return (best > self.bars).nonzero()[0]
+            self.scores[self.scores <= np.maximum(self.to_beat, best - self.margin)[:, None]] = _DEAD
+        return (best > self.to_beat).nonzero()[0]
 
     def keep(self, kept: np.ndarray) -> np.ndarray:
         """Drops all questions but `kept`, and returns the rows that stay."""
         rows = self._rows(kept, np.arange(self.width))
-        self.questions, self.bars, self.scores = self.questions[kept], self.bars[kept], self.scores[kept]
+        self.questions, self.to_beat, self.scores = (
+            self.questions[kept],
+            self.to_beat[kept],
+            self.scores[kept],
+        )
         self.tokens, self.loss_mask = self.tokens[rows], self.loss_mask[rows]
         return rows
 
@@ -164,7 +168,7 @@ class _Beams:
         done.sort(key=lambda hypothesis: -hypothesis.score)
         del done[self.width :]
         last = done[-1].score if len(done) == self.width else _DEAD
-        self.bars[question] = max(self.bars[question], last, done[0].score - self.margin)
+        self.to_beat[question] = max(self.to_beat[question], last, done[0].score - self.margin)
         self.scores[question, place] = _DEAD
 
 

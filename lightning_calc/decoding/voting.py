@@ -5,8 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from lightning_calc.decoding.ranking import Candidate, Ranker
-from lightning_calc.symbolic.answers import parse_answer
-from lightning_calc.text.problem import NO_ANSWER
+from lightning_calc.tasks.answer import Answer
 
 _UNFOUND = 0.05  # stands for the answers that the search did not reach
 
@@ -14,14 +13,14 @@ _UNFOUND = 0.05  # stands for the answers that the search did not reach
 class AnswerVote(Ranker):
     def choose(self, question: str, candidates: Sequence[Candidate]) -> Candidate:
         support = self._support(candidates)
-        return max(candidates, key=lambda c: (support.get(c.values, -1.0), c.score))
+        return max(candidates, key=lambda c: (support.get(c.meaning, -1.0), c.score))
 
-    def _support(self, candidates: Sequence[Candidate]) -> dict[object, float]:
-        support: dict[object, float] = defaultdict(float)
+    def _support(self, candidates: Sequence[Candidate]) -> dict[Answer | None, float]:
+        support: dict[Answer | None, float] = defaultdict(float)
         for candidate in candidates:
-            if candidate.answer is not None:
-                penalty = self.decoding.plausibility * _oddness(candidate.answer)
-                support[candidate.values] += math.exp(candidate.score - penalty)
+            if candidate.meaning is not None:
+                penalty = self.decoding.plausibility * _oddness(candidate.meaning)
+                support[candidate.meaning] += math.exp(candidate.score - penalty)
         return support
 
 
@@ -31,14 +30,13 @@ class ShareVote(AnswerVote):
     def confidence(self, winner: Candidate, candidates: Sequence[Candidate]) -> float:
         """The winning answer's share of the vote."""
         support = self._support(candidates)
-        return support.get(winner.values, 0.0) / (sum(support.values()) + _UNFOUND)
+        return support.get(winner.meaning, 0.0) / (sum(support.values()) + _UNFOUND)
 
 
-def _oddness(answer: str) -> float:
+def _oddness(answer: Answer) -> float:
     """People set problems so that the answers come out positive and round; wrong equations seldom do."""
-    if answer == NO_ANSWER:  # It has one spelling, whereas a solution's probability is spread over many.
+    if not answer.solutions:  # It has one spelling, whereas a solution's probability is spread over many.
         return 2.0
-    values = [value for solution in parse_answer(answer) for value in solution]
-    denominator = math.lcm(*(value.denominator for value in values))
+    denominator = math.lcm(*(value.denominator for value in answer.numbers))
     uneven = 0.0 if denominator == 1 else 0.5 if 100 % denominator == 0 else 1.0
-    return uneven + any(value <= 0 for value in values)
+    return uneven + any(value <= 0 for value in answer.numbers)

@@ -19,7 +19,7 @@ FORMATS: Registry[type[SolutionFormat]] = Registry(
         "prose": "lightning_calc.formats.prose:Prose",
         "steps": "lightning_calc.formats.steps:Steps",
         "spans": "lightning_calc.formats.spans.format:Spans",
-        "gold_templates": "lightning_calc.formats.equations.slotted_gold:GoldTemplates",
+        "gold_templates": "lightning_calc.experimental.gold_templates:GoldTemplates",
     },
 )
 

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor
 
+from lightning_calc.decoding.ranking import Ranking
 from lightning_calc.errors import InputError
+from lightning_calc.inference.model import Model
 from lightning_calc.inference.reasoner import Reasoner
-from lightning_calc.inference.solver import Solution, solution
+from lightning_calc.inference.solution import Solution, solution
 from lightning_calc.text.targets import Direction
 from lightning_calc.text.words import Word
 
@@ -27,14 +29,15 @@ class AttentionMap:
 
 
 @torch.no_grad()
-def attention_map(reasoner: Reasoner, question: str, direction: Direction | None = None) -> AttentionMap:
+def attention_map(reasoner: Model, ranking: Ranking, direction: Direction | None = None) -> AttentionMap:
     """The attention of the winning solution, or of the best one in `direction`."""
-    network, tokenizer = reasoner.network, reasoner.tokenizer
-    if fault := reasoner.fault(question):
+    if fault := reasoner.fault(question := ranking.question):
         raise NothingToDraw(fault)
-    if direction not in (None, *network.directions):
+    if not isinstance(reasoner, Reasoner):
+        raise NothingToDraw("a model that is made of several shows no attention")
+    if direction not in (None, *reasoner.directions):
         raise NothingToDraw(f"the model has no {direction} decoder")
-    [ranking] = reasoner.solve([question])
+    network, tokenizer = reasoner.network, reasoner.tokenizer
     best, questions = ranking.best(direction), reasoner.questions([question]).to(network.device)
     if not best.target or not (views := network.attention(best.direction, best.target, questions)):
         raise NothingToDraw("this model shows no attention for the question")

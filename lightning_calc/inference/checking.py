@@ -14,6 +14,7 @@ from torch.nn.modules.module import register_module_parameter_registration_hook
 from lightning_calc.decoding.settings import Decoding
 from lightning_calc.errors import InputError
 from lightning_calc.formats.equations.tokenizer import WordTokenizer
+from lightning_calc.inference.model import Model
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model import BACKBONES, DEFAULT_BACKBONE
 from lightning_calc.model.architecture import Architecture
@@ -48,12 +49,16 @@ def sizes_within(description: Mapping[str, Any], weights: Mapping[str, Tensor]) 
         yield
 
 
-def check_reasoner(reasoner: Reasoner) -> None:
-    tokenizer, format = reasoner.tokenizer, reasoner.format
-    for place, part in ("task", format.task), ("tool", format.tool):
+def check_model(model: Model) -> None:
+    for place, part in ("task", model.format.task), ("tool", model.format.tool):
         if is_dataclass(part):
             _check_types(type(part), {f.name: getattr(part, f.name) for f in fields(part)}, place)
-    if tokenizer.units not in format.units:
+    if isinstance(model, Reasoner):
+        _check_tokenizer(model, model.tokenizer)
+
+
+def _check_tokenizer(reasoner: Reasoner, tokenizer: Tokenizer) -> None:
+    if tokenizer.units not in reasoner.format.units:
         raise InputError(f"its format does not work with the units {str(tokenizer.units)[:50]!r}")
     if type(tokenizer) in (Tokenizer, WordTokenizer):
         _check_tokens(tokenizer)

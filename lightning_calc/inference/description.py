@@ -9,9 +9,9 @@ from torch import Tensor
 from lightning_calc.decoding.ranking import RANKERS
 from lightning_calc.decoding.settings import Decoding, Precision
 from lightning_calc.formats import FORMATS, SolutionFormat
-from lightning_calc.inference.reasoner import Composite, Reasoner
+from lightning_calc.inference.model import Model
+from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model import BACKBONES
-from lightning_calc.model.backbone import Backbone
 from lightning_calc.registry import create
 from lightning_calc.symbolic.functions import FUNCTIONS
 from lightning_calc.tasks import TASKS
@@ -20,17 +20,17 @@ from lightning_calc.tools import TOOLS
 FORMAT_VERSION = 2
 
 
-def describe(reasoner: Reasoner) -> dict[str, Any]:
-    network, format = reasoner.network, reasoner.format
+def describe(model: Model) -> dict[str, Any]:
+    format = model.format
     return {
         "format_version": FORMAT_VERSION,
         "task": TASKS.describe(format.task),
         "format": FORMATS.name_of(type(format)),
         "tool": TOOLS.describe(format.tool),
-        "functions": list(reasoner.functions),
-        "backbone": {"name": BACKBONES.name_of(type(network)), **reasoner.options},
-        "decoding": asdict(reasoner.decoding),
-        **network.describe(),
+        "functions": list(model.functions),
+        "backbone": {"name": BACKBONES.name_of(model.backbone), **model.options},
+        "decoding": asdict(model.decoding),
+        **model.describe(),
     }
 
 
@@ -61,31 +61,29 @@ def restore_format(description: Mapping[str, Any]) -> SolutionFormat:
     return FORMATS[description["format"]](task, tool)
 
 
+def model_class(backbone: type) -> type[Model]:
+    """An entry of `BACKBONES` is a network that a `Reasoner` runs, or a whole model."""
+    return backbone if issubclass(backbone, Model) else Reasoner
+
+
 def restore(
     description: Mapping[str, Any],
     weights: Mapping[str, Tensor],
-    strict: bool = True,
-    network: Backbone | None = None,
     precision: Precision | None = None,
-) -> Reasoner:
-    """Every name is looked up before anything is built. The weights go into `network`, if one is given.
+    strict: bool = True,
+) -> Model:
+    """With a `precision`, the model is only for solving, and may have a network that cannot be trained."""
+    own, backbone = model_fields(description), BACKBONES.resolve(description["backbone"])[0]
+    return model_class(backbone).restore(backbone, description, weights, precision, strict, **own)
 
-    With a `precision`, the model is only for solving, and may have a network that cannot be trained.
-    """
+
+def model_fields(description: Mapping[str, Any]) -> dict[str, Any]:
+    """All but the network, so that every name is looked up before that is built."""
     format, decoding = restore_format(description), Decoding(**description["decoding"])
     RANKERS.require(decoding.vote)
     FUNCTIONS.require(*description["functions"])
-    backbone, options = BACKBONES.resolve(description["backbone"])
-    functions = tuple(description["functions"])
-    if issubclass(backbone, Composite) and not network:
-        return Reasoner(
-            backbone.open(description, weights, precision, options), format, decoding, options, functions
-        )
-    if precision and (faster := backbone.for_solving(description, weights, precision == "32", **options)):
-        return Reasoner(faster, format, decoding, options, functions)
-    network = network or backbone.restore(description, **options)
-    network.load_weights(weights, strict)
-    return Reasoner(network, format, decoding, options, functions)
+    options, functions = BACKBONES.resolve(description["backbone"])[1], tuple(description["functions"])
+    return {"format": format, "decoding": decoding, "options": options, "functions": functions}
 
 
 def network_weights(state_dict: Mapping[str, Tensor]) -> dict[str, Tensor]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from decimal import Context, Inexact
 
-from lightning_calc.inference.solver import Solution
+from lightning_calc.inference.solution import Solution
 from lightning_calc.symbolic.rounding import approximately, rounded_results
 
 RESULT_IN_PROSE = re.compile(r"=([^<>=]*)>>")

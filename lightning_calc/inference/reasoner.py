@@ -1,22 +1,22 @@
 """A network with its solution format: from problems to losses, and from questions to ranked solutions."""
 
-from abc import abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, Self
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
-from lightning_calc.decoding.ranking import RANKERS, Candidate, Ranking
+from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.decoding.search import Call, Hypothesis, search
-from lightning_calc.decoding.settings import MAX_BEAM, Decoding, Precision
+from lightning_calc.decoding.settings import Precision
 from lightning_calc.errors import InputError
 from lightning_calc.formats import SolutionFormat
-from lightning_calc.model.backbone import Backbone
+from lightning_calc.inference.model import Model
+from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Batch, Questions, Targets
-from lightning_calc.text.problem import Problem, Step, question_fault
+from lightning_calc.text.problem import Problem, Step
 from lightning_calc.text.targets import (
     Direction,
     decode_call,
@@ -27,61 +27,67 @@ from lightning_calc.text.targets import (
 )
 from lightning_calc.text.tokenizer import Tokenizer
 
-__all__ = ["MAX_BEAM", "Decoding", "Reasoner"]
-
-
-class Composite(Backbone):
-    """Whole models that answer as one. It has no decoder of its own, and finds its candidates itself."""
-
-    directions = ()
-
-    @classmethod
-    @abstractmethod
-    def open(
-        cls,
-        description: Mapping[str, Any],
-        tensors: Mapping[str, Tensor],
-        precision: Precision | None,
-        options: Mapping[str, Any],
-    ) -> Self:
-        """Restores it together with its weights, which each member is checked against."""
-
-    @abstractmethod
-    def candidates(self, questions: Sequence[str], answers: int) -> dict[str, list[Candidate]]:
-        """At least one for each question. Each member offers so many `answers`."""
-
-    @abstractmethod
-    def refusal(self, question: str) -> str | None:
-        """Why none of the members should be asked, if none should."""
-
-    def encode(self, questions: Questions) -> Any:
-        raise InputError("a combination cannot be trained; train its members")
-
-    def decode(self, direction: Direction, ids: Tensor, memory: Any) -> Tensor:
-        raise NotImplementedError
+_MOST_ROWS = 48  # that a large network searches at once
 
 
 @dataclass
-class Reasoner:
+class Reasoner(Model):
     network: Backbone
-    format: SolutionFormat
-    decoding: Decoding
-    options: dict[str, Any] = field(default_factory=dict)  # The network was made with these.
-    functions: tuple[str, ...] = ()  # the calculator functions from plugins that its solutions use
+
+    @classmethod
+    def of(cls, model: Model, purpose: str) -> "Reasoner":
+        if not isinstance(model, Reasoner):
+            raise InputError(f"{purpose} needs a single network, and this model is made of several")
+        return model
+
+    @classmethod
+    def create(
+        cls, backbone: type[Backbone], problems: Sequence[Problem], settings: NetworkSettings, **fields: Any
+    ) -> Self:
+        return cls(backbone.create(problems, settings, **fields["options"]), **fields)
+
+    @classmethod
+    def restore(
+        cls,
+        backbone: type[Backbone],
+        description: Mapping[str, Any],
+        weights: Mapping[str, Tensor],
+        precision: Precision | None,
+        strict: bool = True,
+        **fields: Any,
+    ) -> Self:
+        options = fields["options"]
+        if precision and (faster := backbone.for_solving(description, weights, precision == "32", **options)):
+            return cls(faster, **fields)
+        load_weights(network := backbone.restore(description, **options), weights, strict)
+        return cls(network, **fields)
+
+    def describe(self) -> dict[str, Any]:
+        return self.network.describe()
+
+    @property
+    def backbone(self) -> type:
+        return type(self.network)
+
+    @property
+    def directions(self) -> tuple[Direction, ...]:
+        return self.network.directions
 
     @property
     def tokenizer(self) -> Tokenizer:
         return self.network.tokenizer
 
     def fault(self, question: str) -> str | None:
-        """Why this model cannot be given the question, if it cannot."""
-        return question_fault(question) or self.network.fault(question)
+        return super().fault(question) or self.network.fault(question)
 
     def refusal(self, question: str) -> str | None:
-        """Why it cannot or should not be. `Solver` checks this, and `test` does not."""
-        if isinstance(self.network, Composite):
-            return self.fault(question) or self.network.refusal(question)
         return self.fault(question) or self.format.refusal(question, self.tokenizer)
+
+    def length(self, problem: Problem) -> int:
+        return self.network.length(problem)
+
+    def pretrained_parameters(self) -> Iterable[nn.Parameter]:
+        return self.network.pretrained_parameters()
 
     def questions(self, texts: Sequence[str]) -> Questions:
         return Questions.pad([self.tokenizer.encode_question(text) for text in texts])
@@ -90,37 +96,23 @@ class Reasoner:
         return self.network.encode(self.questions(questions).to(self.network.device))
 
     def collate(self, problems: Sequence[Problem], learnable: Sequence[Problem] | None = None) -> Batch:
-        """The tensors cover the `learnable` problems, or else all. Their steps must be ready targets."""
         learnable = problems if learnable is None else learnable
-        if not learnable or not self.network.directions:
+        if not learnable:
             return Batch(problems)
         solutions = [
             p.steps if self.decoding.calculator else [Step(str(s)) for s in p.steps] for p in learnable
         ]
         targets = {
             direction: Targets.pad([encode_steps(self.tokenizer, steps, direction) for steps in solutions])
-            for direction in self.network.directions
+            for direction in self.directions
         }
         return Batch(problems, self.questions([problem.question for problem in learnable]), targets)
 
     def logits(self, batch: Batch) -> dict[Direction, Tensor]:
-        """Each decoder's logits [B, T, vocabulary], when it is shown the batch's own solutions."""
         if batch.questions is None:
             return {}
         memory = self.network.encode(batch.questions)
         return {d: self.network.decode(d, targets.inputs, memory) for d, targets in batch.targets.items()}
-
-    @torch.inference_mode()
-    def solve(self, questions: Sequence[str]) -> list[Ranking]:
-        """A question that has a fault gets a candidate with the status `refused`."""
-        network, asked = self.network, [q for q in dict.fromkeys(questions) if not self.fault(q)]
-        if isinstance(network, Composite):
-            found = network.candidates(asked, self.decoding.beam)
-        else:
-            found = self.candidates(asked)
-        refused = [Candidate([], None, "refused", 0.0, d) for d in network.directions or ("l2r",)]
-        ranker = RANKERS[self.decoding.vote](self.decoding)
-        return [Ranking(question, found.get(question, refused), ranker) for question in questions]
 
     @torch.inference_mode()
     def candidates(self, questions: list[str], sample: bool = False) -> dict[str, list[Candidate]]:
@@ -128,7 +120,7 @@ class Reasoner:
         found: dict[str, list[Candidate]] = {question: [] for question in questions}
         for group in self.groups(questions, self.decoding.beam):
             memory = self.read(group)
-            for direction in self.network.directions:
+            for direction in self.directions:
                 searched = self._search(group, direction, memory, sample)
                 for question, hypotheses in zip(group, searched, strict=True):
                     candidates = [self.candidate(question, h, direction) for h in hypotheses]
@@ -144,13 +136,15 @@ class Reasoner:
         answer, status = None, hypothesis.status
         if status == "ok":
             steps, answer, status = self.format.finish(question, steps)
-        return Candidate(steps, answer, status, hypothesis.score, direction, hypothesis.target)
+        return Candidate(
+            steps, answer, status, hypothesis.score, direction, hypothesis.target, task=self.format.task
+        )
 
     def groups(self, questions: list[str], width: int) -> list[list[str]]:
         """A large network takes a few questions at a time, and of similar length, to save on padding."""
-        if self.network.max_rows is None:
+        if not self.network.is_large:
             return [questions] if questions else []
-        size, ordered = max(1, self.network.max_rows // width), sorted(questions, key=len)
+        size, ordered = max(1, _MOST_ROWS // width), sorted(questions, key=len)
         return [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
     def _search(
@@ -178,6 +172,13 @@ class Reasoner:
         text = decode_call(tokenizer, ids, direction)
         earlier = decode_results(tokenizer, ids) if format.tool.uses_earlier(text) else ()
         return _result(format, tokenizer, text, earlier)
+
+
+def load_weights(network: nn.Module, weights: Mapping[str, Tensor], strict: bool = True) -> None:
+    try:
+        network.load_state_dict(weights, strict=strict)
+    except RuntimeError:
+        raise InputError("the stored weights do not fit the model's architecture") from None
 
 
 @lru_cache(maxsize=4096)  # the second decoder mostly makes the same calls as the first

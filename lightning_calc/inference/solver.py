@@ -1,26 +1,25 @@
 """The Python interface, which `lightning-calc solve` also uses."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import asdict, dataclass, field, replace
-from itertools import count, islice
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
-from typing import Any
 
 import torch
 
 from lightning_calc.decoding.ranking import Ranking
 from lightning_calc.decoding.settings import MAX_BEAM, PRECISIONS, Precision
 from lightning_calc.errors import InputError
-from lightning_calc.formats import SolutionFormat
 from lightning_calc.inference import storage
-from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.inference.model import Model
+from lightning_calc.inference.solution import Solution, verdict
 from lightning_calc.text.items import without_item_number
-from lightning_calc.text.problem import NO_ANSWER, question_fault
-from lightning_calc.text.targets import Direction
+from lightning_calc.text.problem import question_fault
 
 AUTO = "auto"
 _AUTO_ORDER = ("probability", "arithmetic", "mathematics", "general")  # those that are bundled take part
+_FAILED = ("refused", "unsure", "unfinished", "syntax")  # These say nothing about the question itself.
 _ROWS = 256  # hypotheses searched at once
 
 # A forked child inherits OpenMP's pool without its threads, and would wait for them for ever.
@@ -29,37 +28,18 @@ if hasattr(os, "register_at_fork"):
 
 
 @dataclass(frozen=True)
-class Solution:
-    """The result for one question. docs/solving.md describes the fields."""
+class Attempt:
+    """A solution, with the model that found it and all that it found. A refusal has only the solution."""
 
-    question: str
-    steps: list[str] = field(default_factory=list)
-    answer: str | None = None
-    status: str = "refused"
-    confidence: float = 0.0
-    calculated: list[str | None] = field(default_factory=list)
-    reason: str | None = None
-    top: list[dict[str, Any]] = field(default_factory=list)
-    model: str | None = None
-    exact: bool = True
-
-    def to_dict(self) -> dict[str, Any]:
-        return asdict(self)
-
-
-@dataclass(frozen=True)
-class PooledSolution(Solution):
-    """A combination's result, which also lists every answer that a member offered."""
-
-    pool: list[dict[str, Any]] = field(default_factory=list)
+    solution: Solution
+    model: Model | None = None
+    ranking: Ranking | None = None
 
 
 class Solver:
     """Answers questions with a trained model. Make one with `Solver.load`."""
 
-    def __init__(
-        self, models: Reasoner | Mapping[str, Reasoner | None], precision: Precision = "auto"
-    ) -> None:
+    def __init__(self, models: Model | Mapping[str, Model | None], precision: Precision = "auto") -> None:
         """The first model that accepts a question answers it. One given as None is loaded on first use."""
         self._models = dict(models) if isinstance(models, Mapping) else {"model": models}
         self._precision = precision
@@ -107,30 +87,42 @@ class Solver:
         """Like `solve`, but yields the solutions batch by batch."""
         if not 0 <= top <= MAX_BEAM:
             raise InputError(f"top must be from 0 to {MAX_BEAM}, not {top}")
-        asked = {"beam": beam, "min_confidence": min_confidence}
-        settings: dict[str, Any] = {key: value for key, value in asked.items() if value is not None}
-
-        def configured(name: str) -> Reasoner:
-            own = self.reasoner(name)
-            widened = replace(own.decoding, beam=max(own.decoding.beam, top))
-            return replace(own, decoding=replace(widened, **settings))
-
-        size = max(1, _ROWS // configured(next(iter(self._models))).decoding.beam)
+        first = _configured(self.model(next(iter(self._models))), beam, top, min_confidence)
         waiting = iter([questions] if isinstance(questions, str) else questions)
-        while written := list(islice(waiting, size)):
-            batch = [without_item_number(q) if isinstance(q, str) else q for q in written]
-            choices = [self.choose(question, scope) for question in batch]
-            accepted: dict[str, list[str]] = {}
-            for question, (name, reason) in zip(batch, choices, strict=True):
-                if not reason:
-                    accepted.setdefault(name, []).append(question)
-            found = {name: _answers(configured(name), own, top) for name, own in accepted.items()}
-            for question, (name, reason) in zip(written, choices, strict=True):
-                result = Solution(question, reason=reason) if reason else next(found[name])
-                yield replace(result, question=question, model=name)
+        while batch := list(islice(waiting, max(1, _ROWS // first.decoding.beam))):
+            yield from (
+                attempt.solution for attempt in self.attempts(batch, beam, top, scope, min_confidence)
+            )
+
+    def attempts(
+        self,
+        questions: Sequence[str],
+        beam: int | None = None,
+        top: int = 0,
+        scope: bool = True,
+        min_confidence: float | None = None,
+    ) -> list[Attempt]:
+        """Each model in turn gets the questions that those before it have refused or failed at."""
+        tidy = [without_item_number(q) if isinstance(q, str) else q for q in questions]
+        found: dict[int, Attempt] = {}
+        unsettled, passed_on = list(range(len(questions))), _FAILED if scope else ("refused",)
+        for name in self._models:
+            reasons = {i: question_fault(tidy[i]) or self._refusal(name, tidy[i], scope) for i in unsettled}
+            for i in unsettled:
+                if reasons[i] and not (i in found and found[i].model):  # An attempt says more than a refusal.
+                    found[i] = Attempt(Solution(questions[i], reason=reasons[i], model=name))
+            if taken := [i for i in unsettled if not reasons[i]]:
+                model = _configured(self.model(name), beam, top, min_confidence)
+                for i, ranking in zip(taken, model.solve([tidy[i] for i in taken]), strict=True):
+                    solution = replace(verdict(model, ranking, top), question=questions[i], model=name)
+                    found[i] = Attempt(solution, model, ranking)
+            unsettled = [
+                i for i in unsettled if found[i].solution.status in passed_on and not question_fault(tidy[i])
+            ]
+        return [found[i] for i in range(len(questions))]
 
     def choose(self, question: str, scope: bool = True) -> tuple[str, str | None]:
-        """The model that takes the question, or else the last that was tried and its reason not to."""
+        """The first model that takes the question, or else the last that was tried and its reason not to."""
         for name in self._models:
             if fault := question_fault(question):
                 return name, fault
@@ -143,57 +135,17 @@ class Solver:
         if name in self.failures:
             return self.failures[name]
         try:
-            reasoner = self.reasoner(name)
+            model = self.model(name)
         except InputError as error:
             return self.failures.setdefault(name, str(error))
-        return reasoner.refusal(question) if scope else reasoner.fault(question)
+        return model.refusal(question) if scope else model.fault(question)
 
-    def reasoner(self, name: str) -> Reasoner:
-        reasoner = self._models[name] = self._models[name] or storage.load(name, self._precision)
-        return reasoner
-
-
-def solution(
-    ranking: Ranking, format: SolutionFormat, direction: Direction | None = None, top: int = 0
-) -> Solution:
-    best = ranking.best(direction)
-    steps, calculated = format.lines(best.steps)
-    listed = [
-        {
-            "steps": format.lines(candidate.steps)[0],
-            "answer": candidate.answer,
-            "exact": format.is_exact(candidate.steps, candidate.answer),
-            "status": candidate.status,
-            "score": round(candidate.score, 4),
-            "direction": candidate.direction,
-            "equivalent": candidate.values == best.values is not None,
-        }
-        for candidate in (ranking.ranked()[:top] if top else ())
-    ]
-    confidence = round(ranking.confidence, 4)
-    found = Solution(ranking.question, steps, best.answer, best.status, confidence, calculated, top=listed)
-    found = replace(found, exact=format.is_exact(best.steps, best.answer))
-    pool = [
-        {"steps": format.lines(c.steps)[0], "answer": c.answer, "score": c.score, **asdict(c.support)}
-        | {"exact": format.is_exact(c.steps, c.answer)}
-        for c in ranking.candidates
-        if c.support
-    ]
-    return PooledSolution(**vars(found), pool=pool) if pool else found
+    def model(self, name: str) -> Model:
+        model = self._models[name] = self._models[name] or storage.load(name, self._precision)
+        return model
 
 
-def verdict(reasoner: Reasoner, ranking: Ranking, top: int = 0) -> Solution:
-    """The solution as a user gets it, without an answer that the model denies or is unsure of."""
-    found, least = solution(ranking, reasoner.format, top=top), reasoner.decoding.min_confidence
-    if found.answer == NO_ANSWER:
-        reason = "the model finds that a fact is missing, or that this is no math question"
-        return replace(found, steps=[], calculated=[], answer=None, status="no_answer", reason=reason)
-    if found.answer is not None and found.confidence < least:
-        digits = next(n for n in count(2) if round(found.confidence, n) < round(least, n))
-        reason = f"the confidence is {found.confidence:.{digits}f}, and an answer needs {least:.{digits}f}"
-        return replace(found, answer=None, status="unsure", reason=reason)
-    return found
-
-
-def _answers(reasoner: Reasoner, questions: list[str], top: int) -> Iterator[Solution]:
-    return (verdict(reasoner, ranking, top) for ranking in reasoner.solve(questions))
+def _configured(model: Model, beam: int | None, top: int, least: float | None) -> Model:
+    own = model.decoding
+    beam, least = max(own.beam, top) if beam is None else beam, own.min_confidence if least is None else least
+    return replace(model, decoding=replace(own, beam=beam, min_confidence=least))

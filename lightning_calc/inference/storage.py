@@ -17,9 +17,9 @@ from lightning_calc.decoding.settings import Precision
 from lightning_calc.errors import InputError, check_format
 from lightning_calc.files import check_replaceable, replacing, write_json
 from lightning_calc.inference.card import model_card, without_paths
-from lightning_calc.inference.checking import check_description, check_reasoner, sizes_within
+from lightning_calc.inference.checking import check_description, check_model, sizes_within
 from lightning_calc.inference.description import FORMAT_VERSION, describe, network_weights, restore, upgraded
-from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.inference.model import Model
 from lightning_calc.reading import read_json
 
 CHECKPOINT_KEY = "lightning_calc"  # A checkpoint describes its model under this key,
@@ -36,7 +36,7 @@ def bundled() -> list[str]:
     return sorted(path.parent.name for path in _BUNDLED.glob(f"*/{_DESCRIPTION}"))
 
 
-def load(model: str | Path, precision: Precision | None = None) -> Reasoner:
+def load(model: str | Path, precision: Precision | None = None) -> Model:
     """`model` is a bundled model's name, an exported folder, a checkpoint or a run's folder.
 
     With a `precision`, the model is only for solving, and cannot be exported again.
@@ -49,17 +49,17 @@ def opened(
     weights: Mapping[str, Tensor],
     place: object,
     precision: Precision | None = None,
-) -> Reasoner:
+) -> Model:
     """The model that a description and its weights make, once they are checked. Errors name the `place`."""
     description = _current(description, place)
     with _reporting_damage(place):
         if not all(tensor.isfinite().all() for tensor in weights.values()):
             raise InputError("the weights are not all finite; did training diverge?")
         with sizes_within(description, weights):
-            reasoner = restore(description, weights, precision=precision)
-        check_reasoner(reasoner)
-    reasoner.network.eval()
-    return reasoner
+            model = restore(description, weights, precision)
+        check_model(model)
+    model.network.eval()
+    return model
 
 
 def read(model: str | Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
@@ -80,10 +80,10 @@ def read(model: str | Path) -> tuple[dict[str, Any], dict[str, Tensor]]:
     raise InputError(f"{path / _WEIGHTS}: damaged or cut short, or not the weights that were exported")
 
 
-def export(reasoner: Reasoner, folder: Path, origin: str | Path | None = None, half: bool = False) -> None:
+def export(model: Model, folder: Path, origin: str | Path | None = None, half: bool = False) -> None:
     """`origin` is the model that was loaded, whose checkpoint tells the model card how it was trained."""
     check_exportable(folder)
-    description, weights = without_paths(describe(reasoner)), reasoner.network.state_dict()
+    description, weights = without_paths(describe(model)), model.network.state_dict()
     if half:
         weights = {name: t.half() if t.is_floating_point() else t for name, t in weights.items()}
     path = _path_of(origin) if origin else None

@@ -10,6 +10,7 @@ BACKBONES: Registry[type[Backbone]] = Registry(
         "dual_decoder": "lightning_calc.model.dual_decoder.network:Transformer",
         "span_pointer": "lightning_calc.model.dual_decoder.spans:SpanPointer",
         "language_model": "lightning_calc.model.language_model.network:LanguageModel",
-        "retrieval": "lightning_calc.model.retrieval:Retrieval",
+        "retrieval": "lightning_calc.experimental.retrieval:Retrieval",
+        "combination": "lightning_calc.experimental.combination.model:Combination",
     },
 )

@@ -10,7 +10,6 @@ from typing import Any, ClassVar, Protocol, Self
 import torch
 from torch import Tensor, nn
 
-from lightning_calc.errors import InputError
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.batch import Questions
 from lightning_calc.text.problem import Problem
@@ -49,8 +48,10 @@ class Backbone(nn.Module, ABC):
 
     # Set by a network that brings its own tokenizer, and so ignores the module's `units`.
     units: ClassVar[str | None] = None
-    # Set by a network that is so large that a search should hold no more rows at once.
-    max_rows: ClassVar[int | None] = None
+    # Set by a network that is so large that a search should take a few questions at a time.
+    is_large: ClassVar[bool] = False
+    # Set by a network that gains more from bfloat16 on a CPU than the casts cost.
+    prefers_bfloat16: ClassVar[bool] = False
     # `create` is given up to so many training problems.
     sample_size: ClassVar[int] = 20_000
     directions: tuple[Direction, ...] = ("l2r",)
@@ -75,12 +76,6 @@ class Backbone(nn.Module, ABC):
     ) -> "Backbone | None":
         """A faster network with these weights, which cannot be trained. If `exact`, it rounds nothing."""
         return None
-
-    def load_weights(self, weights: Mapping[str, Tensor], strict: bool = True) -> None:
-        try:
-            self.load_state_dict(weights, strict=strict)
-        except RuntimeError:
-            raise InputError("the stored weights do not fit the model's architecture") from None
 
     def describe(self) -> dict[str, Any]:
         """What `restore` needs beside the options, as plain data."""

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lightning_calc.registry import Registry
-from lightning_calc.symbolic.answers import is_correct, parse_gold, parse_value
+from lightning_calc.symbolic.answers import is_correct, parse_answer, parse_gold, parse_value
+from lightning_calc.tasks.answer import Answer, Part
 from lightning_calc.text.problem import NO_ANSWER, Problem, Step
 from lightning_calc.text.tokenizer import Tokenizer
 
@@ -17,6 +18,14 @@ class Task:
         """The answer in the text that ends a solution, or None if that text is no answer."""
         value = parse_value(text)
         return None if value is None else str(value)
+
+    def parse_answer(self, answer: str) -> Answer:
+        """What an answer says. Solutions whose answers say the same support each other in a vote."""
+        if answer == NO_ANSWER:
+            return Answer()
+        if not all(solutions := parse_answer(answer)):
+            return Answer.of(Part(answer))
+        return Answer(tuple(tuple(map(Part, values)) for values in solutions), is_ordered=False)
 
     def is_correct(self, answer: str | None, gold: str) -> bool:
         return answer == gold if NO_ANSWER in (answer, gold) else is_correct(answer, gold)

@@ -40,7 +40,7 @@ class WandbMedia(pl.Callback):
         in_turn = [q for turn in zip(*self._questions.values(), strict=False) for q in turn]
         questions = [q for q in in_turn if not reasoner.fault(q)][: self.settings.attention_maps]
         try:
-            figures = [drawing.figure(attention_map(reasoner, question)) for question in questions]
+            figures = [drawing.figure(attention_map(reasoner, found)) for found in reasoner.solve(questions)]
         except NothingToDraw:
             return
         with tempfile.TemporaryDirectory(dir=self.folder) as scratch:

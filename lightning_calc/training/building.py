@@ -13,15 +13,16 @@ from lightning_calc.decoding.settings import Decoding
 from lightning_calc.errors import InputError
 from lightning_calc.formats import FORMATS, SolutionFormat, all_formats
 from lightning_calc.inference import storage
-from lightning_calc.inference.description import restore
-from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.inference.description import model_class, model_fields, restore
+from lightning_calc.inference.model import Model
+from lightning_calc.inference.reasoner import load_weights
 from lightning_calc.model import BACKBONES, DEFAULT_BACKBONE
 from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.registry import Spec, create
 from lightning_calc.symbolic.functions import FUNCTIONS, functions_in
 from lightning_calc.tasks import TASKS
 from lightning_calc.text.problem import Problem
-from lightning_calc.text.targets import encode_steps
+from lightning_calc.text.tokenizer import PAD
 from lightning_calc.tools import DEFAULT_TOOL, TOOLS
 from lightning_calc.training.processes import say
 
@@ -68,29 +69,30 @@ class ModelSettings(NetworkSettings):
 
 def build(
     settings: ModelSettings, format: SolutionFormat, problems: Sequence[Problem], fold: int | None = None
-) -> Reasoner:
+) -> Model:
     """The model that a fit starts from. `problems` are a sample of the training set, with their targets."""
     _check_calculator(settings, format)
     if settings.init_from:
         stored = storage.read(settings.init_from.replace("{fold}", str(fold)))
-        reasoner = replace(rebuild(settings, *stored), format=format)
+        model = replace(rebuild(settings, *stored), format=format)
     else:
         backbone, options = BACKBONES.resolve(settings.backbone)
         try:
-            network = backbone.create(problems, settings, **options)
+            own = {"format": format, "decoding": settings.decoding, "options": options}
+            model = model_class(backbone).create(backbone, problems, settings, **own)
         except TypeError as error:
             raise InputError(f"cannot make the backbone {BACKBONES.name_of(backbone)!r}: {error}") from None
-        reasoner = Reasoner(network, format, settings.decoding, options)
     if from_plugins := set(FUNCTIONS) - set(FUNCTIONS.built_in):
         called = {name for problem in problems for step in problem.steps for name in functions_in(step.text)}
-        reasoner.functions = tuple(sorted({*reasoner.functions, *called} & from_plugins))
-    lengths = [len(encode_steps(reasoner.tokenizer, p.steps, "l2r").ids) for p in problems[:1000]]
+        model.functions = tuple(sorted({*model.functions, *called} & from_plugins))
+    targets = list(model.collate(problems[:1000]).targets.values())
+    lengths = (targets[0].ids != PAD).sum(1).tolist() if targets else [0]
     if (long := fmean(length > settings.decoding.max_tokens for length in lengths)) >= 0.01:
         say(
             f"warning: {long:.0%} of the solutions are longer than model.decoding.max_tokens, "
             f"and would end as `unfinished`; the longest has {max(lengths)} tokens"
         )
-    return reasoner
+    return model
 
 
 def rebuild(
@@ -98,11 +100,11 @@ def rebuild(
     description: Mapping[str, Any],
     weights: Mapping[str, Tensor],
     strict: bool = True,
-    network: Backbone | None = None,
-) -> Reasoner:
+    held: Model | None = None,
+) -> Model:
     """A stored model under these settings, which may differ from its own where the weights allow.
 
-    An optimizer or a weight average may already hold a `network`, so it takes the weights if it fits.
+    An optimizer or a weight average may already have the `held` network, which takes the weights if it fits.
     """
     stored, stored_options = BACKBONES.resolve(description["backbone"])
     backbone, options = BACKBONES.resolve(settings.backbone)
@@ -118,11 +120,14 @@ def rebuild(
     own = {key: value for key in ("task", "format", "tool") if (value := getattr(settings, key))}
     own |= {"architecture": asdict(settings.architecture), "decoding": asdict(settings.decoding)}
     merged = {**description, **own, "backbone": {"name": now} | stored_options | options}
-    fits = network and all(value == merged.get(key) for key, value in network.describe().items())
-    reasoner = restore(merged, weights, strict, network if fits else None)
+    if held and all(value == merged.get(key) for key, value in held.describe().items()):
+        model = replace(held, **model_fields(merged))
+        load_weights(model.network, weights, strict)
+    else:
+        model = restore(merged, weights, strict=strict)
     if description["decoding"]["calculator"]:  # A release could store a model that has it off to no effect.
-        _check_calculator(settings, reasoner.format)
-    return reasoner
+        _check_calculator(settings, model.format)
+    return model
 
 
 def _check_calculator(settings: ModelSettings, format: SolutionFormat) -> None:

@@ -13,7 +13,7 @@ from torchmetrics import Metric, SumMetric
 
 from lightning_calc.decoding.ranking import Ranking
 from lightning_calc.formats import SolutionFormat
-from lightning_calc.inference.solver import solution
+from lightning_calc.inference.solution import solution
 from lightning_calc.symbolic.errors import ErrorKind
 from lightning_calc.text.problem import Problem, Step
 from lightning_calc.text.targets import Direction
@@ -31,7 +31,7 @@ def judge(name: str, problem: Problem, ranking: Ranking, format: SolutionFormat)
     answers = {d: ranking.best(d).answer for d in sorted({c.direction for c in ranking.candidates})}
     gold_steps = [str(step) for step in problem.steps]
     solved = solution(ranking, format).to_dict()
-    del solved["top"], solved["model"]
+    del solved["top"], solved["model"], solved["parts"]
     row = {
         "set": name,
         "group": problem.group,

@@ -22,11 +22,11 @@ from lightning_calc.errors import InputError
 from lightning_calc.formats import SolutionFormat
 from lightning_calc.inference import storage
 from lightning_calc.inference.description import describe, network_weights
-from lightning_calc.inference.reasoner import Reasoner
-from lightning_calc.inference.solver import Solution, Solver
+from lightning_calc.inference.model import Model
+from lightning_calc.inference.solution import Solution
+from lightning_calc.inference.solver import Solver
 from lightning_calc.model import DEFAULT_BACKBONE
 from lightning_calc.model.architecture import Architecture
-from lightning_calc.model.backbone import Backbone
 from lightning_calc.model.batch import Batch
 from lightning_calc.model.loss import masked_cross_entropy
 from lightning_calc.registry import Spec
@@ -63,8 +63,8 @@ class CalcModule(pl.LightningModule):
         backbone: The network: a name, or a mapping with `name` and the network's options.
     """
 
-    network: Backbone  # built once the vocabulary is known, from the data or a checkpoint
-    reasoner: Reasoner
+    network: nn.Module  # built once the vocabulary is known, from the data or a checkpoint
+    reasoner: Model
 
     def __init__(
         self,
@@ -179,7 +179,7 @@ class CalcModule(pl.LightningModule):
                 format, sample = sample_of(self.trainer, self._formats(), size)
             self._hold(build(self.settings, format, sample, data.fold if data else None))
         if stage == "fit" and data:
-            data.length = self.network.length
+            data.length = self.reasoner.length
 
     def on_fit_start(self) -> None:
         warn_of_model(self._built(), self.settings, self.optimization)
@@ -192,11 +192,11 @@ class CalcModule(pl.LightningModule):
 
     def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
         description = storage.description_in(checkpoint, "the checkpoint")
-        weights, network = network_weights(checkpoint["state_dict"]), getattr(self, "network", None)
-        self._hold(rebuild(self.settings, description, weights, self.strict_loading, network))
+        weights, held = network_weights(checkpoint["state_dict"]), getattr(self, "reasoner", None)
+        self._hold(rebuild(self.settings, description, weights, self.strict_loading, held))
 
     def configure_optimizers(self) -> OptimizerLRSchedulerConfig:
-        optimizer = self.optimization.build(self.network)
+        optimizer = self.optimization.build(self.network, self.reasoner.pretrained_parameters())
         schedule = Schedule(optimizer, self._rate)
         return {"optimizer": optimizer, "lr_scheduler": {"scheduler": schedule, "interval": "step"}}
 
@@ -259,13 +259,13 @@ class CalcModule(pl.LightningModule):
     def on_test_epoch_end(self) -> None:
         self._log_evaluation()
 
-    def _hold(self, reasoner: Reasoner) -> None:
+    def _hold(self, reasoner: Model) -> None:
         self.reasoner, self.network = reasoner, reasoner.network
 
     def _formats(self, default_task: Spec | None = None) -> list[SolutionFormat]:
         return [self.reasoner.format] if hasattr(self, "reasoner") else self.settings.formats(default_task)
 
-    def _built(self) -> Reasoner:
+    def _built(self) -> Model:
         if not hasattr(self, "reasoner"):
             raise InputError("the module has no network until it is fitted or loaded from a checkpoint")
         return self.reasoner
@@ -311,9 +311,7 @@ class CalcModule(pl.LightningModule):
         return [judge(name, p, ranking, reasoner.format) for p, ranking in zip(batch, rankings, strict=True)]
 
     def _start_evaluation(self, stage: str) -> None:
-        self._evaluation = Evaluation(
-            stage, self._set_names(stage), self._built().network.directions, self.device
-        )
+        self._evaluation = Evaluation(stage, self._set_names(stage), self._built().directions, self.device)
 
     def _log_evaluation(self) -> None:
         for key, value in self._evaluation.compute().items():

@@ -1,6 +1,6 @@
 """Optimisers and learning rate schedules."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -9,7 +9,6 @@ from torch import Tensor, nn
 from torch.optim.lr_scheduler import LRScheduler
 
 from lightning_calc.errors import InputError
-from lightning_calc.model.backbone import Backbone
 from lightning_calc.training.muon import Muon
 
 
@@ -50,9 +49,9 @@ class Optimization:
         if not all(0 <= value < 1 for value in (*self.betas, self.label_smoothing, self.final_share)):
             raise InputError("optimization: betas, label_smoothing and final_share must be from 0 to below 1")
 
-    def build(self, network: Backbone) -> torch.optim.Optimizer:
+    def build(self, network: nn.Module, pretrained: Iterable[nn.Parameter] = ()) -> torch.optim.Optimizer:
         """Each group's rate is its `scale` times that of the schedule."""
-        pretrained = list(network.pretrained_parameters())
+        pretrained = list(pretrained)
         taken: set[Tensor] = set(pretrained)
         linears = (module for module in network.modules() if isinstance(module, nn.Linear))
         matrices = list(dict.fromkeys(linear.weight for linear in linears if linear.weight not in taken))

@@ -70,16 +70,13 @@ def never_return_memory() -> None:
         ctypes.CDLL(None).mallopt(mmap_max, 0)
 
 
-def hardware(accelerator: Any, precision: Any, large: bool = False) -> dict[str, Any]:
-    """Fills in what the user left open: a CUDA GPU if there is one, and bfloat16 where it is native.
-
-    On a CPU, only a `large` network gains more from bfloat16 than the casts cost.
-    """
+def hardware(accelerator: Any, precision: Any, prefers_bfloat16: bool = False) -> dict[str, Any]:
+    """Fills in what the user left open: a CUDA GPU if there is one, and bfloat16 where it is native."""
     if accelerator == "auto":
         accelerator = "cuda" if torch.cuda.is_available() else "cpu"
     on_gpu = accelerator in ("cuda", "gpu") and torch.cuda.is_available()
     if precision is None and on_gpu and torch.cuda.is_bf16_supported(including_emulation=False):
         precision = "bf16-mixed"
-    if precision is None and accelerator == "cpu" and large and has_bfloat16():
+    if precision is None and accelerator == "cpu" and prefers_bfloat16 and has_bfloat16():
         precision = "bf16-mixed"
     return {"accelerator": accelerator, "precision": precision}

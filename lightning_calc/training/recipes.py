@@ -1,5 +1,6 @@
 """Finds and reads recipes."""
 
+import re
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -16,7 +17,7 @@ _Instance = TypeVar("_Instance")
 def shipped() -> dict[str, Path]:
     """The recipes by their names, such as `cpu/quickstart`. A wheel carries configs/ inside the package."""
     folder = _PACKAGE / "configs" if (_PACKAGE / "configs").is_dir() else _PACKAGE.parent / "configs"
-    return {p.relative_to(folder).with_suffix("").as_posix(): p for p in sorted(folder.glob("*/*.yaml"))}
+    return {p.relative_to(folder).with_suffix("").as_posix(): p for p in sorted(folder.glob("*/**/*.yaml"))}
 
 
 def chain(name: str) -> list[Path]:
@@ -41,14 +42,17 @@ def read(path: Path) -> dict[str, Any]:
 
 
 def find(name: str) -> Path:
-    """A file, or a shipped recipe. `cpu/`, `configs/` and `.yaml` may be left out."""
+    """A file, or a shipped recipe. `configs/`, `cpu/`, `experiments/` and `.yaml` may be left out."""
     if (path := Path(name).expanduser()).is_file():
         return path
-    recipes = shipped()
-    short = name.removeprefix("configs/").removesuffix(".yaml")
-    if found := recipes.get(short) or recipes.get(f"cpu/{short}"):
+    recipes = {_short(key): path for key, path in shipped().items()}
+    if found := recipes.get(_short(name)):
         return found
     raise InputError(f"{name}: neither a file nor a shipped recipe ({', '.join(recipes)})")
+
+
+def _short(name: str) -> str:
+    return re.sub(r"^(configs/)?(cpu/|experiments/)?|\.yaml$", "", name)
 
 
 def instantiate(cls: type[_Instance], name: str, section: str, overrides: dict[str, Any]) -> _Instance:

@@ -95,7 +95,8 @@ class Reinforce(pl.Callback):
             say("warning: the fit ended before reinforce.after_steps or after_epochs, without REINFORCE")
 
     def _step(self, module: CalcModule, batch: Batch) -> Tensor:
-        loss, figures = policy_loss(module.reasoner, batch.problems, self.settings, self._reference)
+        reasoner = Reasoner.of(module.reasoner, "REINFORCE")
+        loss, figures = policy_loss(reasoner, batch.problems, self.settings, self._reference)
         logged = {f"rl/{name}": value for name, value in {"loss": loss.item(), **figures}.items()}
         module.log_dict(logged, batch_size=len(batch))
         return loss

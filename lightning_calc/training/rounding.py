@@ -10,10 +10,9 @@ class RoundFrozenLayers(pl.Callback):
     """The command line adds this unless it is given a precision. It does nothing on a GPU."""
 
     def on_fit_start(self, trainer: pl.Trainer, pl_module: pl.LightningModule) -> None:
-        if trainer.strategy.root_device.type == "cpu" and has_int8():
-            for network in pl_module.modules():
-                if isinstance(network, LanguageModel):
-                    with trainer.precision_plugin.forward_context():
-                        network.round_frozen()
+        is_on_cpu, network = trainer.strategy.root_device.type == "cpu", pl_module.network
+        if isinstance(network, LanguageModel) and is_on_cpu and has_int8():
+            with trainer.precision_plugin.forward_context():
+                network.round_frozen()
 
     on_validation_start = on_test_start = on_fit_start

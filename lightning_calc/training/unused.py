@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import fields
 from typing import Any
 
+from lightning_calc.inference.model import Model
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model import BACKBONES
 from lightning_calc.tools import DEFAULT_TOOL, TOOLS
@@ -20,17 +21,17 @@ def warn_unused(settings: Any, section: str, reason: str, *names: str) -> None:
         say(f"warning: {', '.join(given)} will have no effect {reason}")
 
 
-def warn_of_model(reasoner: Reasoner, settings: ModelSettings, optimization: Optimization) -> None:
+def warn_of_model(reasoner: Model, settings: ModelSettings, optimization: Optimization) -> None:
     for unused in _unused(reasoner, settings, optimization):
         warn_unused(*unused)
     if reasoner.format.column == "equations" and TOOLS.name_of(type(reasoner.format.tool)) != DEFAULT_TOOL:
         say("warning: model.tool will have no effect on equations, which the calculator solves")
 
 
-def _unused(reasoner: Reasoner, settings: ModelSettings, optimization: Optimization) -> Iterator[tuple]:
+def _unused(reasoner: Model, settings: ModelSettings, optimization: Optimization) -> Iterator[tuple]:
     network, decoding, architecture = reasoner.network, reasoner.decoding, settings.architecture
-    backbone = BACKBONES.name_of(type(network))
-    if network.units and network.units != settings.units:
+    backbone = BACKBONES.name_of(reasoner.backbone)
+    if settings.network_units != settings.units:
         yield settings, "model", f"on the backbone {backbone}", "units", "glove"
     elif settings.init_from:
         yield settings, "model", "beside model.init_from", "glove"
@@ -42,13 +43,17 @@ def _unused(reasoner: Reasoner, settings: ModelSettings, optimization: Optimizat
         yield architecture, "model.architecture", "without a pretrained encoder", "frozen_layers"
         if settings.units != "word_problems":
             yield architecture, "model.architecture", "without units: word_problems", "word_vectors"
-    if not any(True for _ in network.pretrained_parameters()):
+    if not any(True for _ in reasoner.pretrained_parameters()):
         yield optimization, "model.optimization", "without pretrained weights", "pretrained_lr"
     if optimization.schedule != "linear":
         yield optimization, "model.optimization", "without schedule: linear", "decay_share", "final_share"
     if decoding.vote == "score":
         yield decoding, "model.decoding", "with vote: score", "plausibility"
-    if decoding.grammar and not any(
-        reasoner.format.constraint(["1"], reasoner.tokenizer, direction) for direction in network.directions
+    if decoding.grammar and not (
+        isinstance(reasoner, Reasoner)
+        and any(
+            reasoner.format.constraint(["1"], reasoner.tokenizer, direction)
+            for direction in reasoner.directions
+        )
     ):
         yield decoding, "model.decoding", "with this format and these decoders", "grammar"

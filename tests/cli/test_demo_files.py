@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from lightning_calc import InputError, Step
 from lightning_calc.cli.demo import corrections, limits, tables, views
 from lightning_calc.data.entries import Columns, read_entries
-from lightning_calc.inference.solver import Solution
+from lightning_calc.inference.solution import Solution
 
 QUESTION = "Ann has 16 eggs, eats 7 and shares the rest among 3."
 

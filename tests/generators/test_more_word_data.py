@@ -13,9 +13,9 @@ from data_gen.school import SETS
 from lightning_calc import Problem
 from lightning_calc.data import stored
 from lightning_calc.decoding.settings import Decoding
+from lightning_calc.experimental.retrieval import Retrieval
 from lightning_calc.inference import storage
 from lightning_calc.inference.reasoner import Reasoner
-from lightning_calc.model.retrieval import Retrieval
 from lightning_calc.symbolic.calculator import calculate
 
 

@@ -17,21 +17,20 @@ from data_gen.word_problems import WordProblems
 from lightning_calc import InputError, Problem, Solver, Step, Task
 from lightning_calc.decoding.ranking import Candidate, Support
 from lightning_calc.decoding.settings import Decoding
+from lightning_calc.experimental.combination import scoring, verifier
+from lightning_calc.experimental.combination.model import Combination, Members
+from lightning_calc.experimental.combination.pooling import product
+from lightning_calc.experimental.combination.scoring import probabilities, translated
+from lightning_calc.experimental.retrieval import Retrieval
 from lightning_calc.formats.equations.tokenizer import WordTokenizer
 from lightning_calc.inference import storage
-from lightning_calc.inference.combination import scoring, verifier
-from lightning_calc.inference.combination.network import Combination
-from lightning_calc.inference.combination.pooling import product
-from lightning_calc.inference.combination.scoring import carried, probabilities
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.backbone import NetworkSettings
 from lightning_calc.model.dual_decoder.network import Transformer
 from lightning_calc.model.language_model.network import LanguageModel
 from lightning_calc.model.loss import log_likelihoods
-from lightning_calc.model.retrieval import Retrieval
 from lightning_calc.text.targets import encode_steps
-from lightning_calc.training.reinforce import Reinforcement, policy_loss
 
 pytest.importorskip("peft")
 
@@ -53,6 +52,10 @@ def retrieval(*examples, neighbours=1):
     return Reasoner(
         network, solution_format("templates"), Decoding(4, 20, margin=6), {"neighbours": neighbours}
     )
+
+
+def combined(members):
+    return Combination(Members(members), solution_format(), Decoding(), {"members": {n: n for n in members}})
 
 
 @pytest.fixture(scope="module")
@@ -149,7 +152,7 @@ def test_a_combination_is_cross_validated_verified_exported_and_asked(folder, ca
 )
 def test_a_wrong_option_is_named(options, message):
     with pytest.raises(InputError, match=message):
-        Combination.create([], NetworkSettings(), **options)
+        Combination.create(Combination, [], NetworkSettings(), options=options)
 
 
 @pytest.mark.parametrize(
@@ -168,7 +171,7 @@ def test_a_solution_is_carried_into_the_other_format(models, source, line, answe
         models[source].tokenizer, [Step(line)], direction := models[source].network.directions[-1]
     )
     candidate = Candidate([], answer, "ok", 0.0, direction, tokens)
-    found = carried("Use 80, 50%, 7/8 and -4.", candidate, models[source], models[target])
+    found = translated("Use 80, 50%, 7/8 and -4.", candidate, models[source], models[target])
     assert found == (expected and (Step(expected),))
 
 
@@ -202,20 +205,20 @@ def test_the_product_prefers_what_all_find_likely_and_lets_none_veto_what_it_can
 def test_members_score_each_others_answers():
     adding, taking = ("add 1 and 2", "x=N1+N2"), ("take 1 and 2", "x=N1-N2")
     members = {"sure": retrieval(taking), "torn": retrieval(adding, taking, neighbours=2)}
-    combination = Combination(members, {"sure": 1, "torn": 1}, None)
-    pool = combination.candidates(["Add 9 and 4."], answers=1)["Add 9 and 4."]
+    combination = combined(members)
+    pool = combination.candidates(["Add 9 and 4."])["Add 9 and 4."]
     assert [(c.answer, c.support.ranks) for c in pool] == [("5", {"sure": 0}), ("13", {"torn": 0})]
     assert pool[1].support.scores == pytest.approx({"sure": -12, "torn": 0}, abs=0.01)
-    with pytest.raises(InputError, match="train its members"):
-        policy_loss(Reasoner(combination, solution_format(), Decoding()), [*problems(0, 1)], Reinforcement())
+    with pytest.raises(InputError, match="REINFORCE needs a single network"):
+        Reasoner.of(combination, "REINFORCE")
     assert "no numbers" in combination.refusal("Add them.")
-    assert [c.answer for c in combination.candidates(["Add them."], 1)["Add them."]] == [None]
+    assert [c.answer for c in combination.candidates(["Add them."])["Add them."]] == [None]
 
 
 def test_models_of_steps_combine_and_one_that_refuses_stays_out():
     members = {name: storage.load(name) for name in ("probability", "arithmetic")}
-    twins = Combination(members | {"twin": members["arithmetic"]}, {"arithmetic": 1, "twin": 1}, None)
-    best, *_ = twins.candidates(["What is 12 - 5?"], 1)["What is 12 - 5?"]
+    twins = combined(members | {"twin": members["arithmetic"]})
+    best, *_ = twins.candidates(["What is 12 - 5?"])["What is 12 - 5?"]
     assert (best.answer, best.support.ranks) == ("7", {"arithmetic": 0, "twin": 0})
     [chance] = probabilities(members["arithmetic"], {"What is 12 - 5?": [tuple(best.steps)]}).values()
     assert chance == pytest.approx(math.exp(best.score), abs=0.02)

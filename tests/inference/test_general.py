@@ -10,7 +10,7 @@ from lightning_calc import InputError, Solver, Task
 def solver():
     solver = Solver.load()
     try:
-        solver.reasoner("general")
+        solver.model("general")
     except InputError as error:
         if "cannot be downloaded" not in str(error) and "extra" not in str(error):
             raise

@@ -1,12 +1,12 @@
 import pytest
-from conftest import ROOT
+from conftest import ROOT, attention_of
 from hypothesis import given
 from hypothesis import strategies as st
 from tiny_models import save_language_model
 
 from lightning_calc.formats.equations.tokenizer import WordTokenizer
+from lightning_calc.formats.prompt import Prompt
 from lightning_calc.inference import storage
-from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.model.language_model.tokenizer import SubwordTokenizer
 
 QUESTION = "Add Zoé's 1,250 quinces and 23."
@@ -17,7 +17,7 @@ WORDS = ["Add", "Zoé", "'", "s", "1,250", "quinces", "and", "23", "."]
 def test_a_word_problems_map_has_its_words_and_numbers(name):
     if name == "pretrained":
         pytest.importorskip("transformers")
-    found = attention_map(storage.load(ROOT / "tests/fixtures/v1" / name / "model"), QUESTION)
+    found = attention_of(storage.load(ROOT / "tests/fixtures/v1" / name / "model"), QUESTION)
     slots = {"1,250": "1,250 (N1)", "23": "23 (N2)"}
     assert [word for word in found.read if word not in ("[CLS]", "[SEP]")] == [slots.get(w, w) for w in WORDS]
     assert set(slots.values()) <= set(found.written)
@@ -28,7 +28,9 @@ def test_a_word_problems_map_has_its_words_and_numbers(name):
 def test_a_language_models_subwords_are_joined_into_words(family):
     transformers = pytest.importorskip("transformers")
     theirs = transformers.AutoTokenizer.from_pretrained(save_language_model(family, "base"))
-    tokenizer = SubwordTokenizer(theirs.backend_tokenizer, theirs.bos_token_id, theirs.eos_token_id)
+    tokenizer = SubwordTokenizer(
+        theirs.backend_tokenizer, theirs.bos_token_id, theirs.eos_token_id, len(theirs), Prompt()
+    )
     words = tokenizer.read_words(QUESTION)
     assert [word.label for word in words] == WORDS
     places = [place for word in words for place in word.tokens]

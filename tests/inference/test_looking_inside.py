@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 import torch
-from conftest import json_lines, ranking, run, solution_format
+from conftest import attention_of, json_lines, ranking, run, solution_format
 from matplotlib.image import imread
 
 from data_gen.__main__ import main as data_gen
@@ -11,7 +11,6 @@ from lightning_calc import Solver
 from lightning_calc.data import stored
 from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.inference import storage
-from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.model.dual_decoder.attention import CrossAttention
 from lightning_calc.model.dual_decoder.kernels import plain_linear
 from lightning_calc.text.problem import Problem, Step
@@ -46,7 +45,7 @@ def test_the_drawn_weights_are_those_that_attention_uses():
 
 @pytest.mark.parametrize("direction", ["l2r", "r2l"])
 def test_a_count_is_read_where_it_stands(direction):
-    found = attention_map(storage.load("probability"), QUESTION, direction)
+    found = attention_of(storage.load("probability"), QUESTION, direction)
     assert found.read[found.views["overview"][found.written.index("7")].argmax()] == "7"
     calculated = "".join(t for t, marked in zip(found.written, found.by_calculator, strict=True) if marked)
     assert calculated == "10↵2↵7/30↵"

@@ -10,7 +10,7 @@ from lightning_calc.decoding.ranking import Candidate, Ranker, Ranking
 from lightning_calc.decoding.settings import Decoding
 from lightning_calc.formats import FORMATS
 from lightning_calc.inference.display import render, with_decimals
-from lightning_calc.inference.solver import solution
+from lightning_calc.inference.solution import solution
 from lightning_calc.tasks import Task
 from lightning_calc.tasks.exact import ExactMatch
 from lightning_calc.text.problem import Step

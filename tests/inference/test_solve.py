@@ -15,6 +15,7 @@ from lightning_calc import InputError, Solver
 from lightning_calc.data.entries import read_deepmind
 from lightning_calc.decoding.calibration import calibrate, calibrated
 from lightning_calc.decoding.settings import Decoding
+from lightning_calc.inference import storage
 
 SEQUENCE = (
     "Calculate prob of sequence jppx when four letters picked without replacement from {x: 3, j: 1, p: 5}."
@@ -123,6 +124,14 @@ def test_an_answer_under_the_threshold_is_withheld_and_its_steps_are_shown():
     [given], [withheld] = (Solver.load(model).solve("Add 7 and 9.", min_confidence=c) for c in (0, 1))
     assert given.answer is not None
     assert (withheld.answer, withheld.status, withheld.steps) == (None, "unsure", given.steps)
+
+
+def test_a_model_that_is_unsure_passes_the_question_on():
+    sure = storage.load("arithmetic")
+    unsure = replace(sure, decoding=replace(sure.decoding, calibration=(1, -50)))
+    assert Solver({"first": unsure, "second": sure}).solve("What is 1 + 2?")[0].model == "second"
+    [kept] = Solver({"first": unsure, "second": storage.load("probability")}).solve("What is 1 + 2?")
+    assert (kept.model, kept.status, kept.parts) == ("first", "unsure", [])
 
 
 def test_a_withheld_answer_shows_enough_digits_to_differ():

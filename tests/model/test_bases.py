@@ -1,6 +1,7 @@
 """Users' bases: `solve` runs the model that `fit` ran, or the base is refused in a line."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -55,9 +56,9 @@ def change(path, changes):
     path.write_text(json.dumps({key: value for key, value in found.items() if value is not ABSENT}))
 
 
-def solved_alike(base):
+def solved_alike(base, **options):
     """The network that `solve` opens, once it has found what the trained one finds."""
-    options = {"base": str(base), "rank": 2}
+    options |= {"base": str(base), "rank": 2}
     trained = Reasoner(LanguageModel(**options).eval(), solution_format("equations"), Decoding(2, 5), options)
     storage.export(trained, Path("model"))
     opened = storage.load("model", "32")
@@ -99,6 +100,32 @@ def test_a_base_that_lacks_a_weight_is_refused(llama, cut):
     ):
         with pytest.raises(InputError, match=r"1 of its weights are missing .* such as .*orm.weight"):
             load()
+
+
+@pytest.mark.parametrize(
+    ("prompt", "text"),
+    [
+        ("{question}", "<end>Add <end>."),
+        ("Q: {question}\nA:\n", "<end>Q: Add <end>.\nA:"),
+        ("chat", "<end>user\nAdd <end>.<end>bot"),
+    ],
+)
+def test_a_prompt_stands_around_the_question_in_training_and_solving(llama, prompt, text):
+    shutil.copytree(llama, "base")
+    Path("base/chat_template.jinja").write_text("<end>user\n{{ messages[0].content }}<end>bot{{ '\\n' }}")
+    network = solved_alike("base", prompt=prompt)
+    ids = network.subword_of[network.tokenizer.encode_question("Add <end>.").ids].tolist()
+    assert transformers.AutoTokenizer.from_pretrained("base").decode(ids) == text
+    assert ids.count(0) == text.count("<end>") - 1 and isinstance(network, MergedLlama)
+    assert "".join(word.label for word in network.tokenizer.read_words("Add 12.")) == "Add12."
+
+
+@pytest.mark.parametrize(
+    ("prompt", "message"), [("chat", "no chat template"), ("Solve:", "holds {question} once")]
+)
+def test_a_prompt_that_cannot_hold_a_question_is_refused(llama, prompt, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        LanguageModel(str(llama), prompt=prompt)
 
 
 def test_an_encoder_needs_no_pooler():

@@ -5,13 +5,12 @@ from pathlib import Path
 
 import pytest
 import torch
-from conftest import QUIET, run, solution_format
+from conftest import QUIET, attention_of, run, solution_format
 from tiny_models import save_language_model
 
 from lightning_calc import InputError, Problem, Solver, Step
 from lightning_calc.decoding.settings import Decoding
 from lightning_calc.inference import storage
-from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model import cpu
 from lightning_calc.model.language_model import frozen
@@ -105,7 +104,7 @@ def test_a_question_alone_gets_the_same_beam_as_in_a_batch(plain, margin):
 def test_the_merged_network_scores_and_attends_as_the_plain_one_does(plain):
     merged = storage.load("model", "32")
     torch.testing.assert_close(log_probs(merged), log_probs(plain), atol=1e-3, rtol=1e-5)
-    ours, theirs = (attention_map(reasoner, QUESTIONS[1]).views["overview"] for reasoner in (merged, plain))
+    ours, theirs = (attention_of(reasoner, QUESTIONS[1]).views["overview"] for reasoner in (merged, plain))
     assert ours == pytest.approx(theirs, abs=1e-4)
 
 

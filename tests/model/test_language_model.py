@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 import pytest
 import torch
-from conftest import QUIET, metric_rows, run, same_weights, solution_format
+from conftest import QUIET, attention_of, metric_rows, run, same_weights, solution_format
 from hypothesis import given
 from hypothesis import strategies as st
 from tiny_models import save_language_model
@@ -17,7 +17,6 @@ from lightning_calc import InputError, Problem, Solver, Step
 from lightning_calc.decoding.search import search
 from lightning_calc.decoding.settings import Decoding
 from lightning_calc.formats.constraints import unexplained_numerals
-from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model.batch import Targets
 from lightning_calc.model.language_model.network import LanguageModel
@@ -168,7 +167,7 @@ def test_each_format_is_learnt_exported_and_solved(base, solution, rank):
     )
     solver = Solver.load("model")
     assert solver.solve(row["question"])[0].answer == str(row["answer"])
-    drawn = attention_map(solver.reasoner("model"), row["question"])
+    drawn = attention_of(solver.model("model"), row["question"])
     assert drawn.views["overview"].shape == (len(drawn.written), len(drawn.read))
 
 

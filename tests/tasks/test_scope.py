@@ -210,7 +210,7 @@ def test_no_wrong_answer_of_the_probability_model_reaches_its_threshold(solvers)
     rng, solver = Random(3), solvers["probability"]
     problems = [replace(VARIED, reworded=1, wide=1)(rng, "validation", index) for index in range(200)]
     solutions = solver.solve(problem.question for problem in problems)
-    assert solver.reasoner("probability").decoding.min_confidence > 0.5
+    assert solver.model("probability").decoding.min_confidence > 0.5
     assert all(s.answer in (None, p.answer) for s, p in zip(solutions, problems, strict=True))
 
 

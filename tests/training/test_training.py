@@ -184,7 +184,7 @@ def test_the_articles_full_size_recipe_takes_steps():
 def test_bad_input_gets_one_line(tiny_config, tiny_run, tmp_path, capsys):
     (tmp_path / "cut.ckpt").write_bytes((tiny_run / "checkpoints/last.ckpt").read_bytes()[:5000])
     for arguments, message in [
-        (["fit", "--config", "nonesuch"], "cpu/quickstart"),
+        (["fit", "--config", "nonesuch"], "quickstart"),
         (["fit", "--config", "quickstart"], "python -m data_gen probability"),
         (["fit", "--config", tiny_config, "--run_dir", tiny_run], "--ckpt_path last"),
         (["fit", "--config", tiny_config, "--model.architecture.heads", 3], "multiple"),

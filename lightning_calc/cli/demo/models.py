@@ -3,40 +3,20 @@
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from lightning_calc.decoding.ranking import Candidate, Ranking
 from lightning_calc.errors import InputError
 from lightning_calc.inference import drawing, storage
 from lightning_calc.inference.attention_map import attention_map
-from lightning_calc.inference.reasoner import Reasoner
-from lightning_calc.inference.solver import AUTO, Solution, Solver, verdict
-from lightning_calc.text.items import without_item_number
+from lightning_calc.inference.model import Model
+from lightning_calc.inference.solution import Solution
+from lightning_calc.inference.solver import AUTO, Attempt, Solver
 
 _LARGE = "general"  # the bundled model that is slow to load
 _LEAST_BEAM = 4  # of the search for other candidates
 _OTHERS = 5
-
-
-@dataclass(frozen=True)
-class Attempt:
-    """A solution, and what the page needs besides. A refusal has only the solution."""
-
-    solution: Solution
-    reasoner: Reasoner | None = None
-    ranking: Ranking | None = None
-    others: list[Candidate] = field(default_factory=list)
-
-
-@dataclass(kw_only=True)
-class _Solved(Reasoner):
-    """Spares the picture a second search, which would double the time of a large model."""
-
-    ranking: Ranking
-
-    def solve(self, questions: Sequence[str]) -> list[Ranking]:
-        return [self.ranking]
 
 
 class Models:
@@ -64,13 +44,22 @@ class Models:
         return solutions
 
     def attempt(self, question: str, model: str) -> Attempt:
-        attempt = self._worker.submit(self._attempt, without_item_number(question), model).result()
+        [attempt] = self._worker.submit(lambda: self._solver(model).attempts([question])).result()
         self._answered.add(attempt.solution.model)
         return attempt
 
-    def picture(self, reasoner: Reasoner, ranking: Ranking) -> bytes:
+    def others(self, model: Model, ranking: Ranking) -> list[Candidate]:
+        """The model's own beam gives the answer, as in `solve`. A wider one only adds to this list."""
+        winner = ranking.winner
+        if model.decoding.beam < _LEAST_BEAM:
+            wider = replace(model, decoding=replace(model.decoding, beam=_LEAST_BEAM))
+            [ranking] = self._worker.submit(wider.solve, [ranking.question]).result()
+        others = [c for c in ranking.candidates if (c.steps, c.direction) != (winner.steps, winner.direction)]
+        return sorted(others, key=lambda candidate: -candidate.score)[:_OTHERS]
+
+    def picture(self, model: Model, ranking: Ranking) -> bytes:
         """The attention of the winning solution, as a PNG."""
-        return self._worker.submit(_picture, reasoner, ranking).result()
+        return self._worker.submit(_picture, model, ranking).result()
 
     def close(self) -> None:
         self._worker.shutdown(wait=False, cancel_futures=True)
@@ -81,29 +70,12 @@ class Models:
         if name not in self._solvers:
             # `auto` holds the bundled models, so that each is in memory once.
             is_bundled, auto = name in storage.bundled(), self._solvers[AUTO]
-            self._solvers[name] = Solver({name: auto.reasoner(name)}) if is_bundled else Solver.load(name)
+            self._solvers[name] = Solver({name: auto.model(name)}) if is_bundled else Solver.load(name)
         return self._solvers[name]
 
-    def _attempt(self, question: str, model: str) -> Attempt:
-        solver = self._solver(model)
-        name, reason = solver.choose(question)
-        if reason:
-            return Attempt(Solution(question, reason=reason, model=name))
-        reasoner = solver.reasoner(name)
-        # The model's own beam gives the answer, as in `solve`. A wider one could change it.
-        [ranking] = [wide] = reasoner.solve([question])
-        if reasoner.decoding.beam < _LEAST_BEAM:
-            [wide] = replace(reasoner, decoding=replace(reasoner.decoding, beam=_LEAST_BEAM)).solve(
-                [question]
-            )
-        winner = ranking.winner
-        others = [c for c in wide.candidates if (c.steps, c.direction) != (winner.steps, winner.direction)]
-        others.sort(key=lambda candidate: -candidate.score)
-        return Attempt(replace(verdict(reasoner, ranking), model=name), reasoner, ranking, others[:_OTHERS])
 
-
-def _picture(reasoner: Reasoner, ranking: Ranking) -> bytes:
-    attention = attention_map(_Solved(**vars(reasoner), ranking=ranking), ranking.question)
+def _picture(model: Model, ranking: Ranking) -> bytes:
+    attention = attention_map(model, ranking)
     with tempfile.TemporaryDirectory() as folder:
         drawing.save(attention, path := Path(folder, "attention.png"))
         return path.read_bytes()

@@ -10,9 +10,10 @@ import gradio as gr
 
 from lightning_calc.cli.demo import corrections, limits, tables, views
 from lightning_calc.cli.demo.corrections import Correction
-from lightning_calc.cli.demo.models import Attempt, Models
+from lightning_calc.cli.demo.models import Models
 from lightning_calc.errors import InputError
-from lightning_calc.inference.solver import AUTO, Solution
+from lightning_calc.inference.solution import Solution
+from lightning_calc.inference.solver import AUTO, Attempt
 from lightning_calc.text.problem import MAX_QUESTION_LENGTH, normalize
 
 Updates = dict[Any, Any]  # for each component that changes, its new value or its update
@@ -82,7 +83,7 @@ def _question_tab(models: Models, model: gr.Radio, folder: Path) -> None:
         except InputError as error:
             yield {result: views.error(error)}
             return
-        if not (attempt.reasoner and attempt.ranking):
+        if not (attempt.model and attempt.ranking):
             yield {result: views.result(attempt)}
             return
         yield {
@@ -91,11 +92,13 @@ def _question_tab(models: Models, model: gr.Radio, folder: Path) -> None:
             last: attempt,
             steps: corrections.editable(attempt.ranking.winner.steps),
             edited: "",
-            others: views.candidates(attempt.reasoner.format, attempt.ranking.winner, attempt.others),
+            others: views.candidates(
+                attempt.model.format, attempt.ranking.winner, models.others(attempt.model, attempt.ranking)
+            ),
             picture: views.note("Drawing the picture."),
         }
         try:
-            yield {picture: views.attention(models.picture(attempt.reasoner, attempt.ranking))}
+            yield {picture: views.attention(models.picture(attempt.model, attempt.ranking))}
         except InputError as error:
             yield {picture: views.note(f"There is no picture: {error}.")}
 
@@ -125,9 +128,9 @@ def _editor(last: gr.State, folder: Path) -> tuple[gr.Textbox, gr.HTML]:
     download = gr.File(label=about, file_count="multiple", interactive=False, visible=False, elem_id="kept")
 
     def correct(text: str | None, attempt: Attempt | None) -> Correction:
-        if not (attempt and attempt.reasoner and attempt.ranking):
+        if not (attempt and attempt.model and attempt.ranking):
             raise InputError("ask a question first")
-        question, format = attempt.solution.question, attempt.reasoner.format
+        question, format = attempt.ranking.question, attempt.model.format
         return corrections.recalculate(question, format, text or "", attempt.ranking.winner.steps)
 
     def recalculate(text: str | None, attempt: Attempt | None) -> Updates:

@@ -13,7 +13,7 @@ from lightning_calc.cli.demo.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_B
 from lightning_calc.cli.demo.models import Models
 from lightning_calc.data.entries import questions_and_cells
 from lightning_calc.errors import InputError
-from lightning_calc.inference.solver import Solution
+from lightning_calc.inference.solution import Solution
 from lightning_calc.symbolic.answers import parse_value
 from lightning_calc.text.problem import normalize
 

@@ -8,12 +8,12 @@ from html import escape
 from itertools import starmap
 
 from lightning_calc.cli.demo.corrections import Correction
-from lightning_calc.cli.demo.models import Attempt
 from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.formats import SolutionFormat
 from lightning_calc.inference.display import RESULT_IN_PROSE, with_decimals, with_rounding
 from lightning_calc.inference.drawing import DIRECTION_NAMES
-from lightning_calc.inference.solver import Solution
+from lightning_calc.inference.solution import Solution
+from lightning_calc.inference.solver import Attempt
 from lightning_calc.symbolic.rounding import approximately
 from lightning_calc.text.problem import MAX_QUESTION_LENGTH, NO_ANSWER
 
@@ -49,13 +49,13 @@ def working(may_be_slow: bool) -> str:
 def result(attempt: Attempt) -> str:
     solution = attempt.solution
     parts = [f'<p class="question">{_text(solution.question[:MAX_QUESTION_LENGTH])}</p>']
-    if attempt.reasoner:
-        parts.append(_steps(attempt.reasoner.format, solution.steps, solution.calculated))
-    if solution.answer is None or not attempt.reasoner:
+    if attempt.model:
+        parts.append(_steps(attempt.model.format, solution.steps, solution.calculated))
+    if solution.answer is None or not attempt.model:
         heading = _HEADINGS.get(solution.status, "There is no answer")
         parts.append(f'<p class="verdict">{heading}</p><p class="reason">Why: {_text(_why(solution))}.</p>')
     else:
-        parts.append(_answer(attempt.reasoner.format, solution.answer, solution.exact))
+        parts.append(_answer(attempt.model.format, solution.answer, solution.exact))
     facts = {"Model": _text(solution.model or "")}
     if attempt.ranking:
         winner = attempt.ranking.winner
@@ -76,7 +76,7 @@ def candidates(format: SolutionFormat, winner: Candidate, others: Sequence[Candi
     for other in others:
         answer = other.answer if other.answer != NO_ANSWER else None
         outcome = _short_answer(answer, format.is_exact(other.steps, answer)) or "no answer"
-        outcome += " <small>(the same)</small>" * (other.values == winner.values is not None)
+        outcome += " <small>(the same)</small>" * other.agrees_with(winner)
         steps = "<br>".join(starmap(_marked, with_rounding(*format.lines(other.steps))))
         chance = f"{math.exp(other.score):.2f}".replace("0.00", "&lt; 0.01")
         rows.append([f'<span class="math">{steps}</span>', outcome, DIRECTION_NAMES[other.direction], chance])

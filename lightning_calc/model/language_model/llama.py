@@ -5,6 +5,7 @@ here therefore gives a token the same bits whatever else is in its batch.
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from lightning_calc.formats.prompt import Prompt
 from lightning_calc.model.batch import Questions, Targets
 from lightning_calc.model.language_model.llama_files import LlamaFiles
 from lightning_calc.model.language_model.rounding import Rounding, is_close, trial_tokens
@@ -41,8 +43,10 @@ class _Layer(NamedTuple):
 
 
 class MergedLlama(SubwordModel):
-    def __init__(self, files: LlamaFiles, adapter: Mapping[str, Tensor], scale: float, int8: bool) -> None:
-        super().__init__(files.tokenizer(), files.context)
+    def __init__(
+        self, files: LlamaFiles, prompt: Prompt, adapter: Mapping[str, Tensor], scale: float, int8: bool
+    ) -> None:
+        super().__init__(files.tokenizer(prompt), files.context)
         self.heads, self.key_heads, self.head_size = files.heads, files.key_heads, files.head_size
         self.eps, self.int8 = files.eps, int8
         self.frequencies = files.theta ** -(torch.arange(0, self.head_size, 2) / self.head_size)
@@ -69,7 +73,13 @@ class MergedLlama(SubwordModel):
 
     @classmethod
     def open(
-        cls, files: LlamaFiles, adapter: Mapping[str, Tensor], rank: int, alpha: float, int8: bool
+        cls,
+        files: LlamaFiles,
+        prompt: Prompt,
+        adapter: Mapping[str, Tensor],
+        rank: int,
+        alpha: float,
+        int8: bool,
     ) -> "MergedLlama | None":
         """None unless `adapter` is a whole adapter of the Llama. It has 8 bits only if they are enough."""
         wanted: dict[str, tuple[int, int]] = {}
@@ -79,9 +89,9 @@ class MergedLlama(SubwordModel):
             wanted |= {down: (rank, inputs), up: (outputs, rank)}
         if {name: tensor.shape for name, tensor in adapter.items()} != wanted:
             return None
-        if int8 and (rounded := cls(files, adapter, alpha / rank, True))._passes_trial():
+        if int8 and (rounded := cls(files, prompt, adapter, alpha / rank, True))._passes_trial():
             return rounded
-        return cls(files, adapter, alpha / rank, False)
+        return cls(files, prompt, adapter, alpha / rank, False)
 
     def decode(self, direction: Direction, ids: Tensor, memory: Questions) -> Tensor:
         questions = memory.ids.repeat_interleave(len(ids) // len(memory.ids), dim=0)
@@ -93,6 +103,9 @@ class MergedLlama(SubwordModel):
         self, direction: Direction, memory: Questions, questions: int, width: int, capacity: int
     ) -> Tree:
         return Tree(self, memory.ids, width)
+
+    def searching(self) -> AbstractContextManager[None]:
+        return torch.autocast("cpu", enabled=False)
 
     def attention(self, direction: Direction, target: Target, questions: Questions) -> dict[str, Tensor]:
         tokens = torch.cat([questions.ids, Targets.pad([target]).inputs], dim=1)
@@ -144,7 +157,8 @@ class MergedLlama(SubwordModel):
     def _passes_trial(self) -> bool:
         """The first pass is exact, and rounds each layer as it goes."""
         tokens = trial_tokens(self.tokenizer)
-        exact, rounded = (self.logits(self.run(tokens, causal(tokens), Past())[0]) for _ in range(2))
+        with self.searching():
+            exact, rounded = (self.logits(self.run(tokens, causal(tokens), Past())[0]) for _ in range(2))
         return is_close(exact, rounded)
 
 

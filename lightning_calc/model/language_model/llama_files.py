@@ -11,6 +11,7 @@ from typing import Any
 from safetensors import safe_open
 from torch import Tensor
 
+from lightning_calc.formats.prompt import Prompt
 from lightning_calc.model.hugging_face import import_extra
 from lightning_calc.model.language_model.tokenizer import SubwordTokenizer
 from lightning_calc.reading import read_json
@@ -77,12 +78,12 @@ class LlamaFiles:
         layers = {prefix + name: shape for prefix in self.prefixes for name, shape in layer.items()}
         return shapes | layers | {"model.norm": [width]}
 
-    def tokenizer(self) -> SubwordTokenizer:
+    def tokenizer(self, prompt: Prompt) -> SubwordTokenizer:
         if self.text["tokenizer_class"] == "GPT2Tokenizer":  # Transformers does this, so training did too.
             self.splitter.pre_tokenizer = import_extra("tokenizers").pre_tokenizers.ByteLevel(False)
         names = self.text.get("bos_token"), self.text["eos_token"]
         begin, end = (name and self.splitter.token_to_id(name) for name in names)
-        return SubwordTokenizer(self.splitter, begin, end, self.config["vocab_size"])
+        return SubwordTokenizer(self.splitter, begin, end, self.config["vocab_size"], prompt)
 
     def _has_plain_network(self) -> bool:
         with safe_open(self.folder / "model.safetensors", "pt") as file:

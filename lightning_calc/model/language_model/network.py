@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 
 from lightning_calc.errors import InputError
+from lightning_calc.formats.prompt import CHAT, QUESTION, Prompt
 from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Questions, Targets
 from lightning_calc.model.cpu import has_int8
@@ -36,6 +37,7 @@ class LanguageModel(SubwordModel):
         rank: The rank of the LoRA adapter on every linear layer. With 0, all weights are tuned instead.
         alpha: The adapter's output is scaled by `alpha / rank`.
         dropout: The dropout on the adapter's input.
+        prompt: The text around a question: `chat` for the base's chat template, or any with `{question}`.
     """
 
     def __init__(
@@ -45,6 +47,7 @@ class LanguageModel(SubwordModel):
         rank: int = 16,
         alpha: float = 32,
         dropout: float = 0.0,
+        prompt: str = QUESTION,
     ) -> None:
         if rank < 0 or alpha <= 0 or not 0 <= dropout < 1:
             raise InputError("language_model: rank must be at least 0, alpha above 0, and dropout below 1")
@@ -59,8 +62,18 @@ class LanguageModel(SubwordModel):
         limit = min(
             len(layer.weight) for layer in (model.get_input_embeddings(), model.get_output_embeddings())
         )
+        if prompt == CHAT:
+            if not tokenizer.chat_template:
+                raise InputError(f"{about} has no chat template; give a prompt with {QUESTION}")
+            turn = [{"role": "user", "content": QUESTION}]
+            prompt = tokenizer.apply_chat_template(turn, tokenize=False, add_generation_prompt=True)
+        self.prompt = prompt  # It is stored as text, so that opening a model renders no template.
         subwords = SubwordTokenizer(
-            tokenizer.backend_tokenizer, tokenizer.bos_token_id, tokenizer.eos_token_id, limit
+            tokenizer.backend_tokenizer,
+            tokenizer.bos_token_id,
+            tokenizer.eos_token_id,
+            limit,
+            Prompt.parse(prompt),
         )
         super().__init__(subwords, getattr(model.config.get_text_config(), "max_position_embeddings", 2048))
         self.model, self.frozen = model, _frozen_layers(model)
@@ -93,12 +106,18 @@ class LanguageModel(SubwordModel):
     ) -> Backbone | None:
         given = signature(cls).bind(**_with_base(description, options))
         given.apply_defaults()
-        base, revision, rank, alpha, _ = given.args
+        base, revision, rank, alpha, _, prompt = given.args
         files = LlamaFiles.open(locate(base, revision)[0])
-        return MergedLlama.open(files, weights, rank, alpha, has_int8() and not exact) if files else None
+        return (
+            MergedLlama.open(files, Prompt.parse(prompt), weights, rank, alpha, has_int8() and not exact)
+            if files
+            else None
+        )
 
     def describe(self) -> dict[str, Any]:
-        return {"base": {"base": self.base, "revision": self.revision}, **super().describe()}
+        base = {"base": self.base, "revision": self.revision}
+        framed = {} if self.prompt == QUESTION else {"prompt": self.prompt}
+        return {"base": base, **framed, **super().describe()}
 
     @torch.inference_mode(False)
     @torch.no_grad()
@@ -212,7 +231,10 @@ def _frozen_layers(model: nn.Module) -> list[FrozenLinear]:
 def _with_base(description: Mapping[str, Any], options: dict[str, Any]) -> dict[str, Any]:
     """A folder in the options wins over the stored base, which lets a user say where it has moved."""
     is_folder = "base" in options and Path(options["base"]).expanduser().is_dir()
-    return options if is_folder else options | description["base"]
+    rendered = (
+        {"prompt": description["prompt"]} if options.get("prompt") == CHAT and "prompt" in description else {}
+    )
+    return options | rendered | ({} if is_folder else description["base"])
 
 
 def _tuned(network: nn.Module) -> set[str]:

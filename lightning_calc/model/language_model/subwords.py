@@ -19,7 +19,7 @@ class SubwordModel(Backbone):
     """Maps our tokens to the model's subwords, and its logits back."""
 
     units = "subwords"
-    max_rows = 48
+    is_large = prefers_bfloat16 = True
     tokenizer: SubwordTokenizer
     subword_of: Tensor
     logit_bias: Tensor

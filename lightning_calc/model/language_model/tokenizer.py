@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from lightning_calc.errors import InputError
+from lightning_calc.formats.prompt import Prompt
 from lightning_calc.text.tokenizer import CALL, END, NEWLINE, SPECIALS, START, EncodedQuestion, Tokenizer
 from lightning_calc.text.words import Word, joined_words
 
@@ -16,7 +17,7 @@ _CALL_MARKS = ("=>", "->", "==", "::", "--")  # one of these is a single token i
 
 
 class SubwordTokenizer(Tokenizer):
-    def __init__(self, splitter: Any, begin: int | None, end: int | None, limit: int) -> None:
+    def __init__(self, splitter: Any, begin: int | None, end: int | None, limit: int, prompt: Prompt) -> None:
         """Takes a `tokenizers.Tokenizer`, and the ids of its tokens that begin and end a text.
 
         The model knows the ids below `limit`. Gemma's tokenizer has more, for images.
@@ -24,6 +25,10 @@ class SubwordTokenizer(Tokenizer):
         self._splitter = splitter
         self._splitter.no_padding()
         self._splitter.no_truncation()
+        self._splitter.encode_special_tokens = False
+        framing = prompt.before.rstrip(" "), prompt.after
+        before, after = (self._splitter.encode(text, add_special_tokens=False).ids for text in framing)
+        self._space = " " * prompt.before.endswith(" ")  # It belongs to the question's first word.
         self._splitter.encode_special_tokens = True  # so that `<|endoftext|>` in a question stays text
         # Text is encoded and decoded behind a line break, since some tokenizers put a space before a text.
         self._line_break = self._splitter.encode("\n", add_special_tokens=False).ids
@@ -34,7 +39,10 @@ class SubwordTokenizer(Tokenizer):
         texts = self._splitter.decode_batch([[*self._line_break, token] for token in range(size)])
         super().__init__("subwords", [*SPECIALS, *(text[self._skip :] for text in texts)])
         self._call_mark = next((mark for mark in _CALL_MARKS if mark in self._ids), "=")
-        self.first = SHIFT + (end if begin is None else begin)
+        # A model parks its spare attention on the first token, which should therefore be a special one.
+        if not before or before[0] not in self._splitter.get_added_tokens_decoder():
+            before.insert(0, end if begin is None else begin)
+        self._before, self._after = ([SHIFT + token for token in ids] for ids in (before, after))
         line_break, call = self._line_break[-1], self._ids[self._call_mark] - SHIFT
         self.borrowed = {START: line_break, END: end, CALL: call, NEWLINE: line_break}
 
@@ -42,15 +50,15 @@ class SubwordTokenizer(Tokenizer):
         return {"units": self.units}
 
     def encode_question(self, question: str) -> EncodedQuestion:
-        """A model parks its spare attention on the first token, so that one is not part of the question."""
-        ids = [self.first, *self._encode(" ".join(question.split()))]
+        ids = [*self._before, *self._encode(self._space + " ".join(question.split())), *self._after]
         return EncodedQuestion(ids, list(range(len(ids))))
 
     def read_words(self, question: str) -> list[Word]:
-        """The first token is no part of the question. One that ends inside a character decodes to U+FFFD."""
-        ids = self.encode_question(question).ids
-        ends = {i: len(self.decode_line(ids[1 : i + 1]).rstrip("\ufffd")) for i in range(1, len(ids))}
-        return joined_words(self.decode_line(ids[1:]), ends)
+        """The prompt is left out. A token that ends inside a character decodes to U+FFFD."""
+        ids, start = self.encode_question(question).ids, len(self._before)
+        places = range(start, len(ids) - len(self._after))
+        ends = {i: len(self.decode_line(ids[start : i + 1]).rstrip("\ufffd")) for i in places}
+        return joined_words(self.decode_line(ids[start : places.stop]), ends)
 
     def encode_line(self, text: str) -> list[int]:
         """Text that spells the call mark takes a token for each character, and so is no call."""

@@ -22,7 +22,7 @@ Written = tuple[Step, ...]  # a solution as a model writes it
 _Tokens = tuple[int, ...]
 
 
-def carried(question: str, candidate: Candidate, source: Reasoner, target: Reasoner) -> Written | None:
+def translated(question: str, candidate: Candidate, source: Reasoner, target: Reasoner) -> Written | None:
     """What `target` would write for the solution that `source` found, or None if it cannot express it.
 
     Between the formats of equations, that is the line that it would be trained on if these were the gold.

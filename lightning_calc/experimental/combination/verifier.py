@@ -10,8 +10,8 @@ from torch.nn.utils.rnn import pad_sequence
 
 from lightning_calc.decoding.ranking import Candidate, Support
 from lightning_calc.errors import InputError
+from lightning_calc.experimental.combination.pooling import scores_of
 from lightning_calc.formats.constraints import spell
-from lightning_calc.inference.combination.pooling import scores_of
 from lightning_calc.reading import decode, numbered_lines, parse_json, read_bytes, read_json
 from lightning_calc.symbolic.answers import parse_answer
 from lightning_calc.tasks import Task
@@ -94,7 +94,7 @@ def _examples(run: Path, members: Mapping[str, float]) -> Iterator[tuple[str, st
 
 def _features(question: str, pool: Sequence[Candidate]) -> list[dict[str, float]]:
     supports = [candidate.support for candidate in pool if candidate.support]
-    features = [_looks(question, candidate) for candidate in pool]
+    features = [_surface_features(question, candidate) for candidate in pool]
     for member in {name for support in supports for name in support.scores}:
         for own, support, score in zip(features, supports, scores_of(member, supports), strict=True):
             own[f"score/{member}"] = score
@@ -103,7 +103,7 @@ def _features(question: str, pool: Sequence[Candidate]) -> list[dict[str, float]
     return features
 
 
-def _looks(question: str, candidate: Candidate) -> dict[str, float]:
+def _surface_features(question: str, candidate: Candidate) -> dict[str, float]:
     """What gives a wrong solution away without a model: an odd answer, or numbers unused or made up."""
     values = [value for solution in parse_answer(candidate.answer or "") for value in solution]
     text, numbers = ";".join(map(str, candidate.steps)), extract_numbers(question)

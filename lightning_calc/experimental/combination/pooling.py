@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from lightning_calc.decoding.ranking import Candidate, Ranking, Support
-from lightning_calc.inference.combination.scoring import FLOOR, Written, carried, probabilities
+from lightning_calc.experimental.combination.scoring import FLOOR, Written, probabilities, translated
 from lightning_calc.inference.reasoner import Reasoner
 
 _LEAST = math.exp(FLOOR)
@@ -28,9 +28,9 @@ def pooled(
         pool: dict[object, Candidate] = {}
         for name, candidates in offered.items():
             for rank, candidate in enumerate(candidates):
-                key = (question, candidate.values)
+                key = (question, candidate.meaning)
                 scores = {n: math.log(max(own[key], _LEAST)) for n, own in chances.items() if key in own}
-                first = pool.setdefault(candidate.values, replace(candidate, support=Support({}, scores)))
+                first = pool.setdefault(candidate.meaning, replace(candidate, support=Support({}, scores)))
                 assert first.support
                 first.support.ranks[name] = rank
         pools[question] = list(pool.values())
@@ -58,7 +58,7 @@ def _best_answers(ranking: Ranking, count: int) -> list[Candidate]:
     best: dict[object, Candidate] = {}
     for candidate in ranking.ranked():
         if candidate.answer is not None:
-            best.setdefault(candidate.values, candidate)
+            best.setdefault(candidate.meaning, candidate)
     return list(best.values())[:count]
 
 
@@ -73,13 +73,13 @@ def _chances(
     foreign: dict[str, dict[Written, object]] = {}
     for question in (question for question in found if name in found[question]):
         for own in found[question][name].candidates:
-            chances[question, own.values] += math.exp(own.score) / len(member.network.directions)
+            chances[question, own.meaning] += math.exp(own.score) / len(member.directions)
         foreign[question] = {
-            steps: candidate.values
+            steps: candidate.meaning
             for source, candidates in offers[question].items()
             for candidate in candidates
-            if (question, candidate.values) not in chances
-            and (steps := carried(question, candidate, members[source], member))
+            if (question, candidate.meaning) not in chances
+            and (steps := translated(question, candidate, members[source], member))
         }
     for (question, steps), chance in probabilities(member, {q: list(s) for q, s in foreign.items()}).items():
         chances[question, foreign[question][steps]] += chance

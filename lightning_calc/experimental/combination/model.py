@@ -1,33 +1,42 @@
-"""The backbone that holds a combination's members, so that it is stored and opened as any model is."""
+"""A model whose members are other models."""
 
 import math
-import string
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import cached_property
-from typing import Any, Self, cast
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self, cast
 
 from torch import Tensor, nn
 
 from lightning_calc.decoding.ranking import Candidate, Ranking
 from lightning_calc.decoding.settings import PRECISIONS, Precision
 from lightning_calc.errors import InputError, check_format
+from lightning_calc.experimental.combination import verifier as verifying
+from lightning_calc.experimental.combination.pooling import pooled, product
 from lightning_calc.inference import storage
-from lightning_calc.inference.combination import verifier as verifying
-from lightning_calc.inference.combination.pooling import pooled, product
 from lightning_calc.inference.description import describe
-from lightning_calc.inference.reasoner import Composite, Reasoner
+from lightning_calc.inference.model import Model
+from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model.backbone import NetworkSettings
 from lightning_calc.text.problem import Problem
-from lightning_calc.text.tokenizer import SPECIALS, Tokenizer
 
 FORMAT_VERSION = 1
 
 
-class Combination(Composite):
+class Members(nn.Module):
+    """The members' networks, so that their weights are stored as those of one network are."""
+
+    def __init__(self, models: Mapping[str, Reasoner], verifier: verifying.Weights | None = None) -> None:
+        super().__init__()
+        self.models, self.verifier = models, verifier
+        self.networks = nn.ModuleList(model.network for model in models.values())
+        self.solvers: Mapping[str, Reasoner] | None = None  # the same, with faster networks if there are any
+
+
+@dataclass
+class Combination(Model):
     """A product of experts, or a verifier, over the answers of its members.
 
-    Args:
+    Its options:
         members: For each member's name, a bundled model, an exported folder, a checkpoint or a run.
         weights: The members' weights in the product, by name. The default is 1.
         verifier: Runs that validated a combination with such members. A verifier is trained on their
@@ -35,39 +44,35 @@ class Combination(Composite):
         precision: In a validation or test on a CPU, the members solve as `solve --precision` has them do.
     """
 
-    units = "subwords"  # Every format of ready solutions takes these.
-    max_rows = 48  # A member may be large.
+    network: Members
 
-    def __init__(
-        self,
-        members: Mapping[str, Reasoner],
-        weights: Mapping[str, float],
-        verifier: verifying.Weights | None,
-        precision: Precision | None = None,
-    ) -> None:
-        super().__init__(Tokenizer("subwords", [*SPECIALS, *string.digits]))
-        self.members, self.weights, self.verifier = members, weights, verifier
-        self.precision = precision  # None if the members have been opened for solving already
-        self.networks = nn.ModuleList(member.network for member in members.values())
+    # Training asks these of every entry in `BACKBONES`.
+    units: ClassVar[str] = "subwords"  # Every format of ready solutions takes these.
+    sample_size: ClassVar[int] = 100
+    prefers_bfloat16: ClassVar[bool] = False
 
     @classmethod
-    def create(cls, problems: Sequence[Problem], settings: NetworkSettings, **options: Any) -> Self:
-        places, weights, runs, precision = _checked(**options)
+    def create(
+        cls, backbone: Any, problems: Sequence[Problem], settings: NetworkSettings, **fields: Any
+    ) -> Self:
+        places, weights, runs, _ = _checked(**fields["options"])
         members = {name: _member(*storage.read(place), place) for name, place in places.items()}
         task = next(iter(members.values())).format.task
-        combination = cls(members, weights, verifying.train(runs, weights, task) if runs else None, precision)
-        return combination.train()  # as Lightning expects at the start of a fit
+        verifier = verifying.train(runs, weights, task) if runs else None
+        return cls(Members(members, verifier).train(), **fields)  # Lightning expects a fit to start so.
 
     @classmethod
-    def open(
+    def restore(
         cls,
+        backbone: Any,
         description: Mapping[str, Any],
-        tensors: Mapping[str, Tensor],
+        weights: Mapping[str, Tensor],
         precision: Precision | None,
-        options: Mapping[str, Any],
+        strict: bool = True,
+        **fields: Any,
     ) -> Self:
         """The members come from the description. The places that the options name are never read again."""
-        stored, (places, weights, runs, later) = description["combination"], _checked(**options)
+        stored, (places, _, runs, _) = description["combination"], _checked(**fields["options"])
         check_format(stored.get("format_version"), FORMAT_VERSION, "the combination")
         if places.keys() != stored["members"].keys() or (runs and not stored["verifier"]):
             raise InputError("combination: other members or a new verifier need a new fit")
@@ -76,53 +81,60 @@ class Combination(Composite):
         members = {}
         for index, (name, own) in enumerate(stored["members"].items()):
             prefix = f"networks.{index}."
-            part = {key.removeprefix(prefix): t for key, t in tensors.items() if key.startswith(prefix)}
+            part = {key.removeprefix(prefix): t for key, t in weights.items() if key.startswith(prefix)}
             members[name] = _member(own, part, f"its member {name[:50]}", precision)
-        return cls(members, weights, stored["verifier"] if runs else None, None if precision else later)
+        network = Members(members, stored["verifier"] if runs else None)
+        network.solvers = members if precision else None
+        return cls(network, **fields)
 
     def describe(self) -> dict[str, Any]:
-        members = {name: describe(member) for name, member in self.members.items()}
-        stored = {"format_version": FORMAT_VERSION, "members": members, "verifier": self.verifier}
+        members = {name: describe(member) for name, member in self.network.models.items()}
+        stored = {"format_version": FORMAT_VERSION, "members": members, "verifier": self.network.verifier}
         return {"combination": stored, "tokenizer": {"units": self.units}}
 
     def fault(self, question: str) -> str | None:
-        faults = [member.fault(question) for member in self.members.values()]
+        faults = [member.fault(question) for member in self.network.models.values()]
         return faults[0] if all(faults) else None
 
     def refusal(self, question: str) -> str | None:
-        refusals = [member.refusal(question) for member in self.members.values()]
+        refusals = [member.refusal(question) for member in self.network.models.values()]
         return refusals[0] if all(refusals) else None
 
-    @cached_property
-    def _solvers(self) -> Mapping[str, Reasoner]:
-        """The members hold the weights that are stored, and may have faster networks to solve with."""
-        if not self.precision or self.device.type != "cpu":
-            return self.members
-        exact, solvers = self.precision == "32", {}
-        for name, member in self.members.items():
-            network = member.network
-            faster = network.for_solving(describe(member), network.state_dict(), exact, **member.options)
-            solvers[name] = replace(member, network=faster or network)
-        return solvers
-
-    def candidates(self, questions: Sequence[str], answers: int) -> dict[str, list[Candidate]]:
+    def candidates(self, questions: list[str]) -> dict[str, list[Candidate]]:
+        """Each member offers as many answers as the beam is wide."""
+        solvers, task = self._solvers(), self.format.task
         found: dict[str, dict[str, Ranking]] = {question: {} for question in questions}
-        for name, member in self._solvers.items():
+        for name, member in solvers.items():
             # A member that refuses stays out, unless all do and the question is asked nonetheless.
             taken = [q for q in questions if not (member.fault if self.refusal(q) else member.refusal)(q)]
             for ranking in member.solve(taken):
-                found[ranking.question][name] = ranking
+                # One task must read all answers, or those of two members could not agree.
+                judged = [replace(candidate, task=task) for candidate in ranking.candidates]
+                found[ranking.question][name] = replace(ranking, candidates=judged)
         ranked = {}
-        for question, pool in pooled(self._solvers, found, answers).items():
+        for question, pool in pooled(solvers, found, self.decoding.beam).items():
             failed = next(iter(found[question].values())).winner
             scored = zip(pool, self._scores(question, pool), strict=True) if pool else [(failed, 0.0)]
             ranked[question] = [replace(c, score=score, direction="l2r", target=None) for c, score in scored]
         return ranked
 
+    def _solvers(self) -> Mapping[str, Reasoner]:
+        if not self.network.solvers:
+            exact = _checked(**self.options)[3] == "32"
+            self.network.solvers = {name: _faster(own, exact) for name, own in self.network.models.items()}
+        return self.network.solvers
+
     def _scores(self, question: str, pool: Sequence[Candidate]) -> list[float]:
-        if self.verifier:
-            return verifying.verified(question, pool, self.verifier)
-        return product([candidate.support for candidate in pool if candidate.support], self.weights)
+        if self.network.verifier:
+            return verifying.verified(question, pool, self.network.verifier)
+        return product([c.support for c in pool if c.support], _checked(**self.options)[1])
+
+
+def _faster(member: Reasoner, exact: bool) -> Reasoner:
+    if (network := member.network).device.type != "cpu":
+        return member
+    faster = network.for_solving(describe(member), network.state_dict(), exact, **member.options)
+    return replace(member, network=faster or network)
 
 
 def _member(
@@ -133,7 +145,7 @@ def _member(
 ) -> Reasoner:
     if "combination" in description:
         raise InputError(f"{place}: a combination cannot be a member; list its members instead")
-    return storage.opened(description, tensors, place, precision)
+    return Reasoner.of(storage.opened(description, tensors, place, precision), "a member")
 
 
 def _checked(

@@ -1,0 +1,97 @@
+"""What a user is given for a question."""
+
+from dataclasses import asdict, dataclass, field, replace
+from decimal import Context
+from fractions import Fraction
+from itertools import count, zip_longest
+from typing import Any
+
+from lightning_calc.decoding.ranking import Candidate, Ranking
+from lightning_calc.formats import SolutionFormat
+from lightning_calc.inference.model import Model
+from lightning_calc.tasks.answer import Answer
+from lightning_calc.text.targets import Direction
+
+_LARGEST = 1e300  # JSON's numbers end not far beyond.
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The result for one question. docs/solving.md describes the fields."""
+
+    question: str
+    steps: list[str] = field(default_factory=list)
+    answer: str | None = None
+    status: str = "refused"
+    confidence: float = 0.0
+    calculated: list[str | None] = field(default_factory=list)
+    reason: str | None = None
+    top: list[dict[str, Any]] = field(default_factory=list)
+    model: str | None = None
+    exact: bool = True
+    parts: list[dict[str, Any]] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+@dataclass(frozen=True)
+class PooledSolution(Solution):
+    """A combination's result, which also lists every answer that a member offered."""
+
+    pool: list[dict[str, Any]] = field(default_factory=list)
+
+
+def solution(
+    ranking: Ranking, format: SolutionFormat, direction: Direction | None = None, top: int = 0
+) -> Solution:
+    best = ranking.best(direction)
+    steps, calculated = format.lines(best.steps)
+
+    def listed(candidate: Candidate) -> dict[str, Any]:
+        exact = format.is_exact(candidate.steps, candidate.answer)
+        return {"steps": format.lines(candidate.steps)[0], "answer": candidate.answer, "exact": exact}
+
+    others = [
+        listed(c)
+        | {"status": c.status, "score": round(c.score, 4), "direction": c.direction}
+        | {"equivalent": c.agrees_with(best)}
+        for c in (ranking.ranked()[:top] if top else ())
+    ]
+    confidence, exact = round(ranking.confidence, 4), format.is_exact(best.steps, best.answer)
+    found = Solution(ranking.question, steps, best.answer, best.status, confidence, calculated, top=others)
+    found = replace(found, exact=exact, parts=_parts(best.meaning or Answer(), exact))
+    pool = [listed(c) | {"score": c.score, **asdict(c.support)} for c in ranking.candidates if c.support]
+    return PooledSolution(**vars(found), pool=pool) if pool else found
+
+
+def verdict(model: Model, ranking: Ranking, top: int = 0) -> Solution:
+    """The solution as a user gets it, without an answer that the model denies or is unsure of."""
+    found, least = solution(ranking, model.format, top=top), model.decoding.min_confidence
+    if ranking.winner.meaning == Answer():
+        reason = "the model finds that a fact is missing, or that this is no math question"
+        return replace(found, steps=[], calculated=[], answer=None, status="no_answer", reason=reason)
+    if found.answer is not None and found.confidence < least:
+        digits = next(n for n in count(2) if round(found.confidence, n) < round(least, n))
+        reason = f"the confidence is {found.confidence:.{digits}f}, and an answer needs {least:.{digits}f}"
+        return replace(found, answer=None, parts=[], status="unsure", reason=reason)
+    return found
+
+
+def _parts(answer: Answer, exact: bool) -> list[dict[str, Any]]:
+    """Where there are several solutions, a part's value lists them, and it has no decimal."""
+    listed = []
+    for column in zip_longest(*answer.solutions):
+        parts = [part for part in column if part]
+        first, *others = values = list(dict.fromkeys(part.value for part in parts))
+        texts = [_rounded(v) if isinstance(v, Fraction) and not exact else str(v) for v in values]
+        decimal = (
+            float(first) if isinstance(first, Fraction) and not others and abs(first) < _LARGEST else None
+        )
+        named = {"name": parts[0].name, "value": " or ".join(texts), "unit": parts[0].unit}
+        listed.append(named | {"decimal": decimal, "exact": exact})
+    return listed
+
+
+def _rounded(value: Fraction) -> str:
+    return f"{Context(prec=15).divide(value.numerator, value.denominator):f}"
