@@ -28,7 +28,7 @@ def _label(args: Namespace) -> None:
     from lightning_calc.inference.reasoner import Reasoner
     from lightning_calc.text.problem import Problem
     from lightning_calc.training.labelling import labelled
-    from lightning_calc.training.sources import open_splits
+    from lightning_calc.training.sources import open_source
 
     data, folder = args.data.expanduser(), args.folder.expanduser()
     if folder.exists():
@@ -36,7 +36,7 @@ def _label(args: Namespace) -> None:
     model = Reasoner.of(storage.load(args.model, "auto"), "label")
     if model.format.column != "equations":
         raise InputError(f"{args.model}: only a model that writes equations can label problems")
-    splits = open_splits(data, Columns(), None, [model.format])
+    splits = open_source(data, Columns(), None, [model.format]).splits
     problems = [Problem.from_row(row) for name in ("train", "extra") for row in splits.get(name, [])]
     solved = {problem.question for problem in model.format.targets(problems)}
     wanting = [problem for problem in problems if problem.question not in solved]

@@ -24,12 +24,17 @@ from lightning_calc.training.garbling import Garbled
 from lightning_calc.training.loaders import EvaluationLoader, Listed, Problems, Shard, Stored, TrainingLoader
 from lightning_calc.training.processes import say
 from lightning_calc.training.selection import problems_of, with_extras, with_steps, without_repeats
-from lightning_calc.training.sources import open_splits, read_test_files, split_entries, training_format
+from lightning_calc.training.sources import (
+    Source,
+    may_train,
+    of_entries,
+    of_splits,
+    open_source,
+    read_test_files,
+    training_format,
+)
 
 _FOLDS = 5
-_FORMAT_SAMPLE = 2000  # problems of each training split, whose solutions decide the format
-
-Splits = dict[str, datasets.Dataset]
 
 
 class TrainingSet(NamedTuple):
@@ -88,7 +93,7 @@ class ProblemData(pl.LightningDataModule):
         self.train_limit, self.eval_limit, self.seed = train_limit, eval_limit, seed
         self.formats = default_formats()  # in which solutions are read
         self.length: Callable[[Problem], int] = estimated_length  # Similar ones share a training batch.
-        self._in_memory: Callable[[], Splits] | None = None
+        self._in_memory: Callable[[list[SolutionFormat]], Source] | None = None
         self._as_given = False
 
     @classmethod
@@ -103,7 +108,7 @@ class ProblemData(pl.LightningDataModule):
         given = {"train": train, "validation": validation, "test": test}
         splits = {name: rows for name, problems in given.items() if len(rows := stored.in_memory(problems))}
         data = cls("the problems", **settings)
-        data._in_memory, data._as_given = splits.copy, True
+        data._in_memory, data._as_given = partial(of_splits, splits), True
         return data
 
     @classmethod
@@ -112,7 +117,7 @@ class ProblemData(pl.LightningDataModule):
     ) -> Self:
         """A `Dataset` or `DatasetDict`, whose rows are checked and split as those of a table are."""
         data = cls("the data set", **settings)
-        data._in_memory = partial(data._split_rows, data_set_rows(dataset, str(data.path)))
+        data._in_memory = partial(data._of_rows, data_set_rows(dataset, str(data.path)))
         return data
 
     @property
@@ -129,28 +134,31 @@ class ProblemData(pl.LightningDataModule):
         chosen = [self.training.format] if "training" in vars(self) else []
         if _identities(formats) not in (_identities(self.formats), _identities(chosen)):
             self.formats = list(formats)
-            for cached in "splits", "training", "validation_sets", "test_sets":
+            for cached in "source", "training", "validation_sets", "test_sets":
                 vars(self).pop(cached, None)
         needed = {"fit": "training", "validate": "validation_sets"}.get(stage, "test_sets")
         if not getattr(self, needed):
             raise InputError(f"{self.path} has no {needed.removesuffix('_sets')} split")
 
     @cached_property
-    def splits(self) -> Splits:
+    def source(self) -> Source:
         if self._in_memory:
-            return self._in_memory()
-        return open_splits(self.path, self.columns, self._folds, self.formats)
+            return self._in_memory(self.formats)
+        return open_source(self.path, self.columns, self._folds, self.formats)
+
+    @property
+    def splits(self) -> dict[str, datasets.Dataset]:
+        return self.source.splits
 
     @cached_property
     def training(self) -> TrainingSet:
         names = sorted(self.splits, key=lambda name: name != "train")
         own = [self.splits[name] for name in names if self._role(name) == "train"]
-        extra = self._splits_of(self.extra, lambda name: name.startswith(("train", "extra", "fold")))
+        others = self._open(self.extra)
+        extra = [split for other in others for name, split in other.splits.items() if may_train(name)]
         if not own and not extra:
             raise InputError(f"{self.path} has no train split; choose a fold with --data.fold")
-        sample, others = (problems_of(s.take(min(len(s), _FORMAT_SAMPLE)) for s in of) for of in (own, extra))
-        is_solved = any(problem.steps or problem.equations for problem in sample)
-        format = training_format(self.formats, sample if is_solved else others)
+        format = training_format(self.formats, self.source.format, *(other.format for other in others))
         for name, is_unused, reason in (
             ("canonical", self.canonical and "word_problems" not in format.units, "except on templates"),
             ("held_out", self.held_out and not extra, "without data.extra"),
@@ -210,9 +218,10 @@ class ProblemData(pl.LightningDataModule):
     def _shard(self) -> Shard:
         return Shard(self.trainer.global_rank, self.trainer.world_size) if self.trainer else Shard()
 
-    def _split_rows(self, rows: list[Row]) -> Splits:
-        name = str(self.path)
-        return split_entries(entries(rows, self.columns, name, self.formats), self._folds, name)
+    def _of_rows(self, rows: list[Row], formats: Sequence[SolutionFormat]) -> Source:
+        return of_entries(
+            entries(rows, self.columns, self.path, formats), self._folds, str(self.path), formats
+        )
 
     def _role(self, name: str) -> str:
         """Whether a split is for `train`, `validation` or `test`, or is an `extra` for other data's fits."""
@@ -244,8 +253,9 @@ class ProblemData(pl.LightningDataModule):
             if self.manifest.get("quality"):  # a public set, whose folds hold near copies of each other
                 problems = unseen(problems, held_out)
             if extra:
-                others = self._splits_of(self.held_out, lambda name: name not in ("train", "extra"))
-                problems = with_extras(problems, problems_of(extra), held_out + problems_of(others), format)
+                for other in self._open(self.held_out):
+                    held_out += problems_of(s for n, s in other.splits.items() if n not in ("train", "extra"))
+                problems = with_extras(problems, problems_of(extra), held_out, format)
             offered = problems[: self.train_limit]
             learnable = Listed(format.targets(offered, self.canonical))
         if not len(learnable):
@@ -253,9 +263,8 @@ class ProblemData(pl.LightningDataModule):
         say(f"Training on the {len(learnable):,} of {len(offered):,} problems that can be learnt")
         return learnable
 
-    def _splits_of(self, paths: Sequence[str], wanted: Callable[[str], bool]) -> list[datasets.Dataset]:
-        sets = (open_splits(Path(path).expanduser(), self.columns, None, self.formats) for path in paths)
-        return [split for splits in sets for name, split in splits.items() if wanted(name)]
+    def _open(self, paths: Sequence[str]) -> list[Source]:
+        return [open_source(Path(path).expanduser(), self.columns, None, self.formats) for path in paths]
 
     def _by_group(self, split: datasets.Dataset, prefix: str) -> dict[str, Problems]:
         groups = split.with_format("arrow")[:]["group"]

@@ -11,7 +11,7 @@ from torch.utils.data._utils.collate import default_collate_fn_map
 from lightning_calc.data.entries import Columns, entries
 from lightning_calc.data.tables import records_as_rows
 from lightning_calc.errors import InputError
-from lightning_calc.formats import SolutionFormat
+from lightning_calc.formats import SolutionFormat, choose_format
 from lightning_calc.model.batch import Batch
 from lightning_calc.text.problem import Problem
 from lightning_calc.training.sources import training_format
@@ -41,7 +41,7 @@ def sample_of(
     """The training loader's format, and its first `size` problems with their targets."""
     loader: Any = trainer.fit_loop._data_source.dataloader()  # `trainer.train_dataloader` is not set yet
     problems = list(islice(chain.from_iterable(as_problems(batch, formats) for batch in loader), size))
-    format = training_format(formats, problems)
+    format = training_format(formats, choose_format(formats, problems))
     if not (learnable := format.targets(problems)):
         raise InputError("no training problem has sound steps or equations")
     return format, learnable

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import datasets
 
@@ -14,30 +15,46 @@ from lightning_calc.formats import SolutionFormat, choose_format
 from lightning_calc.reading import read_bytes
 from lightning_calc.text.problem import Problem
 from lightning_calc.training.processes import say
+from lightning_calc.training.selection import problems_of
 
+_FORMAT_SAMPLE = 2000  # problems of each stored split, whose solutions decide the format
 _SHOWN = 3  # rows with a fault
 _RELEASE_TRAINING = ("train-easy", "train-medium", "train-hard")
 
 
-def open_splits(
-    path: Path, columns: Columns, folds: int | None, formats: Sequence[SolutionFormat]
-) -> dict[str, datasets.Dataset]:
+class Source(NamedTuple):
+    splits: dict[str, datasets.Dataset]
+    format: SolutionFormat | None  # of its solutions, if it has any; it is chosen as the source is opened
+
+
+def open_source(path: Path, columns: Columns, folds: int | None, formats: Sequence[SolutionFormat]) -> Source:
     """`folds` is how many to make, if the data is a table that has none."""
     if stored.is_stored(path) or not (path.exists() or path.suffix.lower() in SUFFIXES or is_hub_id(path)):
-        return stored.read(path)
-    return split_entries(read_entries(path, columns, formats=formats), folds, path)
+        return of_splits(stored.read(path), formats)
+    return of_entries(read_entries(path, columns, formats=formats), folds, path, formats)
 
 
-def split_entries(entries: Sequence[Entry], folds: int | None, name: object) -> dict[str, datasets.Dataset]:
+def of_splits(splits: dict[str, datasets.Dataset], formats: Sequence[SolutionFormat]) -> Source:
+    sample = problems_of(s.take(min(len(s), _FORMAT_SAMPLE)) for name, s in splits.items() if may_train(name))
+    return Source(splits, choose_format(formats, sample) if any(map(_is_solved, sample)) else None)
+
+
+def of_entries(
+    entries: Sequence[Entry], folds: int | None, name: object, formats: Sequence[SolutionFormat]
+) -> Source:
     _warn([entry for entry in entries if entry.fault], len(entries), name)
     splits = split(entries, folds, name)
     say(f"{name}: " + ", ".join(f"{len(problems):,} {key}" for key, problems in splits.items()))
-    return {key: stored.in_memory(problems) for key, problems in splits.items()}
+    return of_splits({key: stored.in_memory(problems) for key, problems in splits.items()}, formats)
 
 
-def training_format(formats: Sequence[SolutionFormat], problems: Sequence[Problem]) -> SolutionFormat:
-    """The one of a model's `formats` that its training problems are written in."""
-    format = choose_format(formats, problems)
+def may_train(split: str) -> bool:
+    return split.startswith(("train", "extra", "fold"))
+
+
+def training_format(formats: Sequence[SolutionFormat], *found: SolutionFormat | None) -> SolutionFormat:
+    """The first that was `found` in the data, which must be one of the model's `formats`."""
+    format = next(filter(None, found), formats[0])
     if format not in formats:
         raise InputError(
             f"data with {format.column} cannot use this model's units; try --config own-{format.column}"
@@ -62,6 +79,10 @@ def read_test_files(
             _warn([entry for entry in entries if entry.fault not in (None, NO_SOLUTION)], len(entries), file)
             sets[name] = [entry.problem for entry in entries]
     return sets
+
+
+def _is_solved(problem: Problem) -> bool:
+    return bool(problem.steps or problem.equations)
 
 
 def _text_files(folder: Path) -> list[Path]:

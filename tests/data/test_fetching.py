@@ -13,7 +13,7 @@ from data_gen import download
 from lightning_calc.data.entries import Columns
 from lightning_calc.errors import InputError
 from lightning_calc.formats import default_formats
-from lightning_calc.training.sources import open_splits
+from lightning_calc.training.sources import open_source
 
 
 @pytest.mark.parametrize("states_length", [True, False])
@@ -46,7 +46,7 @@ def hub(monkeypatch):
 
 
 def opened(path):
-    return open_splits(Path(path), Columns(), None, default_formats())
+    return open_source(Path(path), Columns(), None, default_formats()).splits
 
 
 @pytest.mark.parametrize(("path", "config"), [("owner/sums-1.0", None), ("owner/sums-1.0:main", "main")])
