@@ -153,9 +153,8 @@ def test_a_calibrated_model_keeps_its_curve_and_threshold():
 def test_a_combinations_run_validates_as_it_did_without_its_members_runs():
     shutil.copy(VERSION_2 / "split.jsonl", ".")
     source = VERSION_2 / "combination/run"
-    assert (
-        run("validate", "--ckpt_path", source, "--run_dir=now", *QUIET) == run("export", source, "out") == 0
-    )
+    assert run("validate", "--ckpt_path", source, "--run_dir=now", "--trainer.precision=32", *QUIET) == 0
+    assert run("export", source, "out") == 0
     now, then = (json_lines(Path(path, "predictions.jsonl").read_text()) for path in ("now", source))
     for found, expected in zip(now, then, strict=True):
         assert expected.keys() <= found.keys() and found["answer"] == expected["answer"]
