@@ -74,6 +74,7 @@ class Entry:
     split: str = ""
     fold: str = ""
     fault: str | None = None
+    format: SolutionFormat | None = None  # in which its table was read
 
 
 def read_entries(
@@ -238,7 +239,7 @@ def _entry(row: Row, record: dict[str, str], extra: dict[str, Any], format: Solu
         problem = problem if fault else format.read(problem, record[format.column])
     except InputError as error:
         fault = str(error)
-    return Entry(row.place, problem, record["split"], record["fold"], fault)
+    return Entry(row.place, problem, record["split"], record["fold"], fault, format)
 
 
 def _answer_doubt(answer: str, row: Row, task: Task) -> str | None:

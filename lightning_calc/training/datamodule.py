@@ -219,9 +219,7 @@ class ProblemData(pl.LightningDataModule):
         return Shard(self.trainer.global_rank, self.trainer.world_size) if self.trainer else Shard()
 
     def _of_rows(self, rows: list[Row], formats: Sequence[SolutionFormat]) -> Source:
-        return of_entries(
-            entries(rows, self.columns, self.path, formats), self._folds, str(self.path), formats
-        )
+        return of_entries(entries(rows, self.columns, self.path, formats), self._folds, str(self.path))
 
     def _role(self, name: str) -> str:
         """Whether a split is for `train`, `validation` or `test`, or is an `extra` for other data's fits."""

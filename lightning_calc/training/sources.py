@@ -8,7 +8,7 @@ import datasets
 
 from lightning_calc.data import stored
 from lightning_calc.data.entries import NO_SOLUTION, Columns, Entry, read_deepmind, read_entries
-from lightning_calc.data.splitting import split
+from lightning_calc.data.splitting import split, split_of
 from lightning_calc.data.tables import SUFFIXES, is_hub_id
 from lightning_calc.errors import InputError
 from lightning_calc.formats import SolutionFormat, choose_format
@@ -31,7 +31,7 @@ def open_source(path: Path, columns: Columns, folds: int | None, formats: Sequen
     """`folds` is how many to make, if the data is a table that has none."""
     if stored.is_stored(path) or not (path.exists() or path.suffix.lower() in SUFFIXES or is_hub_id(path)):
         return of_splits(stored.read(path), formats)
-    return of_entries(read_entries(path, columns, formats=formats), folds, path, formats)
+    return of_entries(read_entries(path, columns, formats=formats), folds, path)
 
 
 def of_splits(splits: dict[str, datasets.Dataset], formats: Sequence[SolutionFormat]) -> Source:
@@ -39,13 +39,14 @@ def of_splits(splits: dict[str, datasets.Dataset], formats: Sequence[SolutionFor
     return Source(splits, choose_format(formats, sample) if any(map(_is_solved, sample)) else None)
 
 
-def of_entries(
-    entries: Sequence[Entry], folds: int | None, name: object, formats: Sequence[SolutionFormat]
-) -> Source:
+def of_entries(entries: Sequence[Entry], folds: int | None, name: object) -> Source:
     _warn([entry for entry in entries if entry.fault], len(entries), name)
     splits = split(entries, folds, name)
     say(f"{name}: " + ", ".join(f"{len(problems):,} {key}" for key, problems in splits.items()))
-    return of_splits({key: stored.in_memory(problems) for key, problems in splits.items()}, formats)
+    solved = (
+        e.format for e in entries if _is_solved(e.problem) and (e.fold or may_train(split_of(e) or "train"))
+    )
+    return Source({key: stored.in_memory(problems) for key, problems in splits.items()}, next(solved, None))
 
 
 def may_train(split: str) -> bool:

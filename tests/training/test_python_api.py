@@ -19,7 +19,7 @@ from pytorch_lightning.loggers import CSVLogger
 from pytorch_lightning.tuner import Tuner
 from torch.utils.data import DataLoader
 
-from lightning_calc import Batch, CalcModule, InputError, Problem, ProblemData, Solver, Step
+from lightning_calc import FORMATS, Batch, CalcModule, InputError, Problem, ProblemData, Solver, Step
 from lightning_calc.formats.equations import slotted
 from lightning_calc.training.metrics import Evaluation
 
@@ -266,3 +266,9 @@ def test_data_with_a_batch_hook_of_its_own_is_learnt_all_the_same():
         fitting.fit(module(), cls.from_problems(PROBLEMS[8:], PROBLEMS[:1]))
         losses.append([fitting.callback_metrics[key] for key in ("train/loss", "val/loss")])
     assert losses[0] == losses[1]
+
+
+def test_a_table_is_trained_in_the_format_that_its_rows_were_checked_in():
+    marked = {"question": "Halve 8.", "answer": 4, "steps": "So <<8/2=4>> it is.", "split": "test"}
+    rows = datasets.Dataset.from_list([marked | {"answer": "4"}, *(row | {"split": "train"} for row in ROWS)])
+    assert isinstance(ProblemData.from_dataset(rows).training.format, FORMATS["prose"])
