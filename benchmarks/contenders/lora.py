@@ -21,10 +21,11 @@ def ours() -> Work:
     import pytorch_lightning as pl
 
     from lightning_calc import CalcModule, ProblemData
+    from lightning_calc.model.cpu import never_return_memory
     from lightning_calc.training import processes
     from lightning_calc.training.rounding import RoundFrozenLayers
 
-    processes.never_return_memory()  # as the command line does
+    never_return_memory()  # as the command line does
     module = CalcModule.from_recipe("own-lm")
     data = ProblemData.from_problems(train=_PROBLEMS, validation=_PROBLEMS[:1], batch_size=_BATCH)
     settings = processes.hardware("cpu", None, prefers_bfloat16=True)

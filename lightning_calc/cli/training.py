@@ -12,8 +12,8 @@ from lightning_calc.cli.crossval import crossval
 from lightning_calc.cli.run import run
 from lightning_calc.cli.settings import Request, parse
 from lightning_calc.errors import InputError
+from lightning_calc.model.cpu import never_return_memory
 from lightning_calc.tracking import folders
-from lightning_calc.training import processes
 
 _NOISE = (
     "Experiment logs directory .* exists and is not empty",
@@ -27,7 +27,7 @@ _NOISE = (
 def main(command: str, arguments: list[str]) -> None:
     # Sharp attention makes denormal numbers, on which a CPU is many times slower.
     torch.set_flush_denormal(True)
-    processes.never_return_memory()
+    never_return_memory()
     logging.getLogger("pytorch_lightning.utilities.rank_zero").setLevel(logging.WARNING)
     for message in _NOISE:
         warnings.filterwarnings("ignore", message)

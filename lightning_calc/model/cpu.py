@@ -1,5 +1,9 @@
-"""What this CPU multiplies natively."""
+"""What this CPU multiplies natively, and how glibc is kept from faulting its memory in anew."""
 
+import ctypes
+import platform
+
+import numpy as np
 import torch
 
 
@@ -21,6 +25,23 @@ def is_mixed(device: torch.device) -> bool:
     """Whether work on `device` runs under bfloat16 autocast, on a CPU that has both bfloat16 and VNNI."""
     is_asked = torch.is_autocast_enabled("cpu") and torch.get_autocast_dtype("cpu") == torch.bfloat16
     return device.type == "cpu" and is_asked and has_bfloat16() and has_vnni()
+
+
+def keep_freed_memory() -> None:
+    """Saves a step thousands of page faults.
+
+    glibc hands freed memory back to the system, except up to twice the largest block under 32 MiB that it
+    has seen freed; see mallopt(3). This block is never touched, so it costs nothing here or elsewhere.
+    """
+    np.empty(31 * 2**20, np.uint8)
+
+
+def never_return_memory() -> None:
+    """Has glibc reuse freed memory, which a large network would otherwise fault in anew at every step."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_max = -1, -4  # the options of mallopt(3)
+        ctypes.CDLL(None).mallopt(trim_threshold, -1)
+        ctypes.CDLL(None).mallopt(mmap_max, 0)
 
 
 def _capability() -> str:

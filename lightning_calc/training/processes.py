@@ -1,8 +1,6 @@
 """Which device a run takes, and how its processes were launched."""
 
-import ctypes
 import os
-import platform
 import re
 import sys
 from typing import Any, TypeVar
@@ -60,14 +58,6 @@ def gathered(value: _Value) -> list[_Value]:
 def lost_a_peer(error: RuntimeError) -> bool:
     """Gloo raises no error class of its own for this."""
     return bool(re.search(r"gloo.*(Connection (closed|reset) by peer|Broken pipe)", str(error)))
-
-
-def never_return_memory() -> None:
-    """Has glibc reuse freed memory, which a large network would otherwise fault in anew at every step."""
-    if platform.libc_ver()[0] == "glibc":
-        trim_threshold, mmap_max = -1, -4  # the options of mallopt(3)
-        ctypes.CDLL(None).mallopt(trim_threshold, -1)
-        ctypes.CDLL(None).mallopt(mmap_max, 0)
 
 
 def hardware(accelerator: Any, precision: Any, prefers_bfloat16: bool = False) -> dict[str, Any]:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 
-import numpy as np
 import torch
 from torch import Tensor
 from torch.nn.functional import linear, scaled_dot_product_attention
@@ -57,15 +56,6 @@ def multiplier(weight: Tensor, rows: int) -> Callable[[Tensor], Tensor]:
     parts = math.gcd(8 * threads, len(weight))
     cut = weight.unflatten(0, (parts, -1)).mT
     return lambda x: x.expand(parts, -1, -1).bmm(cut).transpose(0, 1).flatten(1)
-
-
-def keep_freed_memory() -> None:
-    """Saves a step thousands of page faults.
-
-    glibc hands freed memory back to the system, except up to twice the largest block under 32 MiB that it
-    has seen freed; see mallopt(3). This block is never touched, so it costs nothing here or elsewhere.
-    """
-    np.empty(31 * 2**20, np.uint8)
 
 
 def _threads(tensor: Tensor) -> int:

@@ -14,8 +14,8 @@ from lightning_calc.formats.equations.tokenizer import WordTokenizer, tokenizer_
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Questions, Targets
+from lightning_calc.model.cpu import keep_freed_memory
 from lightning_calc.model.dual_decoder.glove import start_from_glove
-from lightning_calc.model.dual_decoder.kernels import keep_freed_memory
 from lightning_calc.model.dual_decoder.numbers import CountingHead, ValueReader
 from lightning_calc.model.dual_decoder.positions import rotations, sinusoids
 from lightning_calc.model.dual_decoder.stacks import Decoder, DecoderSteps, Encoder, Memory
