@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from lightning_calc.errors import InputError
+from lightning_calc.version import __version__ as __version__
 
 if TYPE_CHECKING:
     from lightning_calc.decoding.ranking import RANKERS, Ranker
@@ -23,7 +24,6 @@ if TYPE_CHECKING:
     from lightning_calc.training.module import CalcModule
     from lightning_calc.training.reinforce import Reinforce, Reinforcement
 
-__version__ = "0.3.0"
 __all__ = [
     "BACKBONES",
     "FORMATS",

@@ -8,7 +8,7 @@ from typing import Any
 
 from torch import Tensor
 
-from lightning_calc import __version__
+from lightning_calc.version import __version__
 
 
 def model_card(

@@ -24,9 +24,9 @@ from conftest import ROOT, json_lines, run
 from playwright.sync_api import expect, sync_playwright
 
 from lightning_calc import InputError, Solver
-from lightning_calc.cli import demo
-from lightning_calc.cli.demo import limits
-from lightning_calc.cli.demo.models import Models
+from lightning_calc.apps import demo
+from lightning_calc.apps.demo import limits
+from lightning_calc.apps.demo.models import Models
 from lightning_calc.inference import solver, storage
 
 pytest.importorskip("gradio", reason="needs the demo extra")
@@ -60,7 +60,7 @@ def _only_loopback():
 
 @pytest.fixture(scope="module")
 def site():
-    from lightning_calc.cli.demo.server import serving
+    from lightning_calc.apps.demo.server import serving
 
     load, tiny = storage.load, storage.load(TINY)
     unsure = replace(tiny, decoding=replace(tiny.decoding, min_confidence=1.0))

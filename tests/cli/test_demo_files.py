@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lightning_calc import InputError, Step
-from lightning_calc.cli.demo import corrections, limits, tables, views
+from lightning_calc.apps.demo import corrections, limits, tables, views
 from lightning_calc.data.entries import Columns, read_entries
 from lightning_calc.inference.solution import Solution
 

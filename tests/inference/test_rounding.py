@@ -4,8 +4,8 @@ import math
 import pytest
 from conftest import run
 
-from lightning_calc.cli.demo import views
-from lightning_calc.cli.demo.corrections import recalculate
+from lightning_calc.apps.demo import views
+from lightning_calc.apps.demo.corrections import recalculate
 from lightning_calc.decoding.ranking import Candidate, Ranker, Ranking
 from lightning_calc.decoding.settings import Decoding
 from lightning_calc.formats import FORMATS

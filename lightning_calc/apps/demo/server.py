@@ -16,9 +16,9 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from lightning_calc.cli.demo.limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
-from lightning_calc.cli.demo.models import Models
-from lightning_calc.cli.demo.page import build
+from lightning_calc.apps.demo.limits import MAX_REQUEST_BYTES, MAX_UPLOAD_BYTES
+from lightning_calc.apps.demo.models import Models
+from lightning_calc.apps.demo.page import build
 from lightning_calc.errors import InputError
 
 _POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:"

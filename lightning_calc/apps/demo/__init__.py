@@ -1,51 +1,30 @@
-"""The `demo` command: a web page on which to try the models."""
+"""A web page on which to try the models."""
 
 import os
 import signal
 import socket
 import sys
 import time
-from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Sequence
 from importlib.util import find_spec
 from ipaddress import ip_address
 
 from lightning_calc.errors import InputError
 
 
-def add_commands(add: Callable[..., ArgumentParser]) -> None:
-    demo = add("demo", help="serve a web page on which to try the models")
-    demo.add_argument(
-        "--model",
-        action="append",
-        default=[],
-        metavar="M",
-        help="a model to offer, named as for solve; may be repeated (default: auto and each bundled model)",
-    )
-    demo.add_argument(
-        "--port", type=int, default=7860, metavar="P", help="0 takes a free one (default: 7860)"
-    )
-    demo.add_argument(
-        "--host",
-        default="127.0.0.1",
-        metavar="ADDRESS",
-        help="0.0.0.0 lets other computers in (default: 127.0.0.1, this computer only)",
-    )
-    demo.set_defaults(run=_demo)
-
-
-def _demo(args: Namespace) -> None:
+def serve(models: Sequence[str], host: str, port: int) -> None:
+    """Runs until it is interrupted. Gradio and torch are imported once the address is known to be free."""
     if not find_spec("gradio"):
         raise InputError('the page needs the `demo` extra: run pip install ".[demo]" in a clone')
-    host, port = _free_address(args.host, args.port)
+    host, port = _free_address(host, port)
     print("Starting the page…", file=sys.stderr, flush=True)
     os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
 
-    from lightning_calc.cli.demo.models import Models
-    from lightning_calc.cli.demo.server import serving
+    from lightning_calc.apps.demo.models import Models
+    from lightning_calc.apps.demo.server import serving
 
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the visitors' files are deleted
-    with serving(Models(args.model), host, port) as url:
+    with serving(Models(models), host, port) as url:
         if not ip_address(host).is_loopback:
             print("The page has no login: anyone who can reach this port can use it.", file=sys.stderr)
         print(f"Open {url} in a browser. Ctrl-C stops it.", flush=True)

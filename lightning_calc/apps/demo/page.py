@@ -8,9 +8,9 @@ from typing import Any
 
 import gradio as gr
 
-from lightning_calc.cli.demo import corrections, limits, tables, views
-from lightning_calc.cli.demo.corrections import Correction
-from lightning_calc.cli.demo.models import Models
+from lightning_calc.apps.demo import corrections, limits, tables, views
+from lightning_calc.apps.demo.corrections import Correction
+from lightning_calc.apps.demo.models import Models
 from lightning_calc.errors import InputError
 from lightning_calc.inference.solution import Solution
 from lightning_calc.inference.solver import AUTO, Attempt

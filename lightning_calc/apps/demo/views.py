@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from html import escape
 from itertools import starmap
 
-from lightning_calc.cli.demo.corrections import Correction
+from lightning_calc.apps.demo.corrections import Correction
 from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.formats import SolutionFormat
 from lightning_calc.inference.display import RESULT_IN_PROSE, with_decimals, with_rounding

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from decimal import Context
 from typing import Any
 
-from lightning_calc.cli.demo.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
-from lightning_calc.cli.demo.models import Models
+from lightning_calc.apps.demo.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
+from lightning_calc.apps.demo.models import Models
 from lightning_calc.data.entries import questions_and_cells
 from lightning_calc.errors import InputError
 from lightning_calc.inference.solution import Solution

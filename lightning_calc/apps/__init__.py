@@ -1,0 +1,1 @@
+"""What is built on a solver for people to use: the demo page."""
