@@ -9,7 +9,7 @@ from lightning_calc.symbolic.arithmetic import MAX_DIGITS, Number, apply, bounde
 from lightning_calc.symbolic.calculator import calculate
 from lightning_calc.symbolic.calls.arguments import Argument, Calls, Text
 from lightning_calc.symbolic.calls.polynomials import simplest
-from lightning_calc.symbolic.calls.words import ordinal, place
+from lightning_calc.symbolic.calls.words import ordinal, place_value
 from lightning_calc.symbolic.equations import exact_text, with_sympy
 from lightning_calc.symbolic.errors import too_large
 from lightning_calc.symbolic.functions import call, integer
@@ -31,13 +31,13 @@ def decimal(value: Number) -> str:
     return f"{'-' * (value < 0)}{whole}.{part:0{places}}".rstrip("0").rstrip(".")
 
 
-def _like(value: Number, *arguments: Argument) -> str:
+def _written_like(value: Number, *arguments: Argument) -> str:
     """A decimal if one of the arguments is written with one."""
     return decimal(value) if any("." in argument.text for argument in arguments) else str(value)
 
 
 def _operate(sign: str, a: Argument, b: Argument) -> str:
-    return _like(apply(sign, a.number, b.number), a, b)
+    return _written_like(apply(sign, a.number, b.number), a, b)
 
 
 def _value(value: Argument) -> str:
@@ -45,7 +45,7 @@ def _value(value: Argument) -> str:
     if definition and ", " in definition.body:  # the several solutions of an equation
         return Text(definition.body)
     result = simplest(value.expression)
-    return _like(Fraction(result), value) if _FRACTION.fullmatch(result) else result
+    return _written_like(Fraction(result), value) if _FRACTION.fullmatch(result) else result
 
 
 def _divides(divisor: int, number: int) -> bool:
@@ -69,9 +69,9 @@ def _lcd(first: Argument, *rest: Argument) -> Number:
 
 
 def _digit(position: Argument, number: Argument) -> int:
-    if not (worth := place(position.text)):
+    if not (unit := place_value(position.text)):
         raise position.fault("a place such as units, ten thousands or tenths")
-    return math.floor(abs(number.number) / worth) % 10
+    return math.floor(abs(number.number) / unit) % 10
 
 
 def _rounded(expression: str, step: Number = 1) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import pairwise
 
 from lightning_calc.symbolic.arithmetic import Number, apply, bounded
@@ -28,12 +29,8 @@ def _rewritten(task: str, *expressions: str) -> str:
     return with_sympy(task, ";".join(expressions))
 
 
-def _collect(value: Argument, *variables: Argument) -> str:
-    return _rewritten("collect", value.expression, *(each.variable for each in variables))
-
-
-def _simplify(value: Argument, *positive: Argument) -> str:
-    return _rewritten("simplify", value.expression, *(each.variable for each in positive))
+def _with_variables(task: str, value: Argument, *variables: Argument) -> str:
+    return _rewritten(task, value.expression, *(each.variable for each in variables))
 
 
 def _coefficient(value: Argument, form: Argument, wanted: Argument | None = None) -> str:
@@ -86,9 +83,9 @@ def _differences(terms: Sequence[Argument]) -> list[Number]:
 
 CALLS: Calls = {
     "expand": lambda value: _rewritten("expand", value.expression),
-    "collect": _collect,
+    "collect": partial(_with_variables, "collect"),
     "factor": lambda value: _rewritten("factor", value.expression),
-    "simplify": _simplify,
+    "simplify": partial(_with_variables, "simplify"),
     "coefficient": _coefficient,
     "diff": _diff,
     "derivative": lambda order, value, variable=None: _diff(value, variable, order),

@@ -4,19 +4,16 @@ import math
 import re
 from fractions import Fraction
 
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
-    "sixteen seventeen eighteen nineteen"
-).split()
-_TENS = dict(enumerate("twenty thirty forty fifty sixty seventy eighty ninety".split(), 2))
+from lightning_calc.text.numbers.words import COUNTS
+
+_WORD_FOR = {n: word for word, n in COUNTS.items()}
 _ILLIONS = "m b tr quadr quint sext sept oct non dec".split()
 _SCALES = {"hundred": 100, "thousand": 1000} | {f"{p}illion": 1000**n for n, p in enumerate(_ILLIONS, 2)}
-_COUNTS = {word: n for n, word in enumerate(_SMALL)} | {word: 10 * n for n, word in _TENS.items()}
 _PLACES = {"unit": 1, "one": 1, "ten": 10} | _SCALES
 
 ORDINALS = [
     *"zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split(),
-    *(f"{word}th" for word in _SMALL[13:]),
+    *(f"{_WORD_FOR[n]}th" for n in range(13, 20)),
     "twentieth",
 ]
 # The Mathematics Dataset spells these words so.
@@ -31,7 +28,7 @@ def _spellings(*words: str) -> frozenset[str]:
 
 # The words that these functions read, for a tokenizer that need not tell those of a class apart.
 WORD_CLASSES = {
-    "count": _spellings(*_COUNTS, *_SCALES),
+    "count": _spellings(*COUNTS, *_SCALES),
     "ordinal": _spellings(*ORDINALS),
     "part": _spellings("half", "quarter", *(f"{word}s" for word in _PARTS)),
     "place": _spellings(*(f"{word}s" for word in _PLACES)),
@@ -39,10 +36,10 @@ WORD_CLASSES = {
 
 
 def words_for(n: int) -> list[str]:
-    if n < 20:
-        return [_SMALL[n]]
+    if n in _WORD_FOR:
+        return [_WORD_FOR[n]]
     if n < 100:
-        return [_TENS[n // 10], *(words_for(n % 10) if n % 10 else ())]
+        return [_WORD_FOR[n - n % 10], _WORD_FOR[n % 10]]
     word, scale = next(item for item in reversed(_SCALES.items()) if item[1] <= n)
     return [*words_for(n // scale), word, *(words_for(n % scale) if n % scale else ())]
 
@@ -57,8 +54,8 @@ def number_in_words(text: str) -> Fraction | None:
         words.insert(0, "one")
     total = group = 0
     for word in words:
-        if word in _COUNTS:
-            group += _COUNTS[word]
+        if word in COUNTS:
+            group += COUNTS[word]
         elif word == "hundred":
             group *= 100
         elif word in _SCALES:
@@ -74,7 +71,7 @@ def ordinal(text: str) -> int | None:
     return ORDINALS.index(word) if word in ORDINALS else None
 
 
-def place(text: str) -> Fraction | None:
+def place_value(text: str) -> Fraction | None:
     """What a 1 is worth in a place such as `units`, `ten thousands` or `hundredths`."""
     *lead, last = _words(text)
     names = [*lead, re.sub("(th)?s$", "", last)]

@@ -15,13 +15,13 @@ _SMALL = (
 _TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
 _FIRSTS = "first second third fourth fifth sixth seventh eighth ninth".split()
 
-_COUNTS = {word: n for n, word in enumerate(_SMALL)} | {word: 20 + 10 * n for n, word in enumerate(_TENS)}
+COUNTS = {word: n for n, word in enumerate(_SMALL)} | {word: 20 + 10 * n for n, word in enumerate(_TENS)}
 SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "lakh": 10**5, "crore": 10**7} | {
     f"{prefix}illion": 1000**n for n, prefix in enumerate(("m", "b", "tr", "quadr"), 2)
 }
 _ORDINALS = {word: n for n, word in enumerate(_FIRSTS, 1)} | {
     re.sub("ve$", "f", re.sub("y$", "ie", word)) + "th": n
-    for word, n in (_COUNTS | SCALES).items()
+    for word, n in (COUNTS | SCALES).items()
     if n > 9 and word != "dozen"
 }
 _PARTS = _ORDINALS | {"half": 2, "halve": 2, "quarter": 4}
@@ -36,7 +36,7 @@ _DIGIT, _TEN, _FIRST = "|".join(_SMALL[1:10]), "|".join(_TENS), "|".join(_FIRSTS
 _PART = "|".join(word for word in _PARTS if word not in ("first", "second"))
 SCALE = rf"(?:{'|'.join(SCALES)})(?:(?<!hundred)(?<!thousand)s)?\b"
 _THEN_SCALE = rf"(?:{_GAP}|(?<!\w))({SCALE})"
-FIRST_WORD = rf"\b(?:{'|'.join([*_COUNTS, *SCALES, *_FACTORS])}|an?|quarter|time)\b"
+FIRST_WORD = rf"\b(?:{'|'.join([*COUNTS, *SCALES, *_FACTORS])}|an?|quarter|time)\b"
 # "Twenty five-dollar bills" are twenty bills.
 _BELOW_100 = (
     rf"(?:(?:{_TEN})(?:-(?:{_DIGIT})| {{1,3}}(?:{_DIGIT})(?!-{MEASURE}(?!-old))| - (?:{_DIGIT}))?"
@@ -65,10 +65,10 @@ def named_numbers(text: str) -> list[int]:
     found = []
     for before, word in pairwise(["", *re.findall("[a-z]+", text.lower())]):
         if word in _ORDINALS:
-            tens = _COUNTS[before] if before in _TENS and word in _FIRSTS else 0
+            tens = COUNTS[before] if before in _TENS and word in _FIRSTS else 0
             found.append(tens + _ORDINALS[word])
-        elif (single := re.sub("ies$", "y", word).removesuffix("s")) != word and single in _COUNTS:
-            found.append(_COUNTS[single])
+        elif (single := re.sub("ies$", "y", word).removesuffix("s")) != word and single in COUNTS:
+            found.append(COUNTS[single])
     return found
 
 
@@ -76,7 +76,7 @@ def count(text: Context, start: int) -> Reading | None:
     """A number below 100. A scale by itself, as in "per dozen", counts one."""
     if not (found := text.at(start, _BELOW_100)):
         return Reading(Fraction(1), start) if text.at(start, SCALE) else None
-    return Reading(Fraction(sum(_COUNTS[word] for word in _words(found[0]))), found.end())
+    return Reading(Fraction(sum(COUNTS[word] for word in _words(found[0]))), found.end())
 
 
 def cardinal(text: Context, start: int, head: Reading) -> Reading:
@@ -149,7 +149,7 @@ def fraction(text: Context, start: int, numerator: Reading | None, added: bool =
     if not (found := text.at(numerator.end, _DENOMINATOR)):
         return None
     *first, last = _words(found[2])
-    lead = (_COUNTS | SCALES)[first[0]] if first else 0
+    lead = (COUNTS | SCALES)[first[0]] if first else 0
     denominator = lead * _PARTS[last] if lead and _PARTS[last] >= 100 else lead + _PARTS[last]
     n, end, plural, hyphen = numerator.value, found.end(), bool(found[3]), found[1] == "-"
     share, measured = text.at(end, _SHARE), text.at(end, rf"{_GAP}(?:an? )?{MEASURE}")
