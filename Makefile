@@ -99,10 +99,10 @@ word-experiment: $(READY) $(COMBINED_SETS:%=data/%/manifest.json) ## Train, comb
 	$(BIN)/python benchmarks/word_runs.py $(ARGS)
 	$(BIN)/python benchmarks/word_tables.py
 
-article: $(READY) ## Run the article's experiments, the seeds and the ablation, into runs/article
+article: $(READY) ## Make the runs of the article's table, into runs/article; ARGS=--help lists further ones
 	$(BIN)/python benchmarks/article_runs.py $(ARGS)
 
-tables: $(READY) ## Rebuild the tables and the plot of docs/probability.md from runs/article
+tables: $(READY) ## Rebuild the article's table in docs/publications.md from runs/article
 	$(BIN)/python benchmarks/article_tables.py
 
 bench: $(READY) .venv/deepmind/.ready ## Measure speed and memory beside the peers; ARGS=--help lists the parts

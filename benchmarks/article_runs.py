@@ -1,4 +1,4 @@
-"""Trains and tests the runs behind the probability tables. Run it again to carry on where it stopped."""
+"""Trains and tests the runs behind the article's table. Run it again to carry on where it stopped."""
 
 import argparse
 import json
@@ -25,11 +25,13 @@ RUNS = {  # each one's data set, recipe and further options
     "seed2": ("probability", "table-ours --seed_everything=2"),
     "bundled": ("probability-varied", "probability"),
 }
+TABLE = ("answers", "no-calculator", "calculator", "seed0")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="RUN", help=f"only these of {', '.join(RUNS)}")
+    names = f"of {', '.join(RUNS)}; default: {' '.join(TABLE)}"
+    parser.add_argument("names", nargs="*", metavar="RUN", help=names)
     parser.add_argument("--deepmind", type=Path, help="test on this folder's files, not on our generator's")
     args = parser.parse_args()
     if unknown := set(args.names) - set(RUNS):
@@ -39,7 +41,7 @@ def main() -> None:
         if not (files := sorted(args.deepmind.glob("*polate/probability__swr_p_*.txt"))):
             raise InputError(f"{args.deepmind} has no interpolate/probability__swr_p_*.txt")
         tests = [f"--data.test_files={json.dumps(list(map(str, files)))}"]
-    for name in args.names or RUNS:
+    for name in args.names or TABLE:
         run, (data, recipe) = FOLDER / name, RUNS[name]
         for stage, options in {"test": tests, "longer": ["--data.path=data/probability-longer"]}.items():
             if (run / stage / "results.json").exists():

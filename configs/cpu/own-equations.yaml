@@ -1,5 +1,5 @@
 # For your own problems with equations: lightning-calc fit --config own-equations --data.path FILE
-# It needs no download. With few problems, or hard ones, docs/own-data.md shows how to start from word-base.
+# It needs no download. With few problems, or hard ones, use own-lm.
 extends: own-steps
 name: own-equations
 data:

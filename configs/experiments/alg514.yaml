@@ -1,4 +1,4 @@
-# The best recipe on ALG514, which has no validation set. It starts from runs/word-base: `make word-base`.
+# The second stage for ALG514, which has no validation set. It starts from runs/word-base: `make word-base`.
 extends: dolphin
 name: alg514
 data:

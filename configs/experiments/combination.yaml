@@ -1,4 +1,4 @@
-# Several models as one. Extend this recipe, and give your own data and members: docs/combinations.md.
+# Several models as one. Extend this recipe, and give your own data and members: docs/experiments.md.
 # The fit trains no network. It copies the members into its checkpoint, and validates them together.
 name: combination
 seed_everything: 0

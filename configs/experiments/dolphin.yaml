@@ -1,4 +1,4 @@
-# The best recipe on Dolphin18K T6. It starts from runs/word-base: `make word-base`.
+# The second stage for Dolphin18K T6. It starts from runs/word-base: `make word-base`.
 extends: word-base
 name: dolphin
 data:

@@ -1,4 +1,4 @@
-# The best recipe on DRAW-1K. It starts from runs/word-base: `make word-base`.
+# The second stage for DRAW-1K. It starts from runs/word-base: `make word-base`.
 extends: dolphin
 name: draw
 data:

@@ -1,4 +1,4 @@
-# The best recipe on SVAMP. It starts from runs/word-base: `make word-base`.
+# The second stage for SVAMP. It starts from runs/word-base: `make word-base`.
 extends: dolphin
 name: svamp
 data:

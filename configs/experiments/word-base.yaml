@@ -1,4 +1,4 @@
-# First stage of the best word problem recipe: public and generated problems that no benchmark here tests on.
+# First stage of the recipes with a pretrained encoder: public and generated problems that no benchmark here tests on.
 # Data: make data
 name: word-base
 seed_everything: 0

@@ -1,4 +1,4 @@
-"""Reads the kinds of problem, the phrase rules and the word lists. docs/school.md describes their format."""
+"""Reads the kinds of problem, the phrase rules and the word lists. docs/extending.md has their format."""
 
 import re
 from collections.abc import Iterator

@@ -171,7 +171,8 @@ def test_a_report_needs_runs(crossval_run, capsys):
 
 def test_the_manuals_new_task_is_one_file(tmp_path):
     shutil.copytree(ROOT / "data_gen", "data_gen")
-    [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs/own-data.md").read_text(), re.DOTALL)
+    examples = re.findall(r"```python\n(.*?)```", (ROOT / "docs/extending.md").read_text(), re.DOTALL)
+    [code] = [example for example in examples if "SETS" in example]
     Path("data_gen/rectangles.py").write_text(code)
     subprocess.run([sys.executable, "-m", "data_gen", "rectangles", "--train=20", "--workers=1"], check=True)
     assert (
