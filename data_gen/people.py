@@ -21,7 +21,12 @@ from lightning_calc.text.problem import Problem, question_fault
 
 _EACH = 150
 _NEEDS_OPTIONS = re.compile(r"following|of these|below|option|closest|approx|figure|table", re.IGNORECASE)
-_ASKS_FOR_SEVERAL = re.compile(r"\b(each|both|and|numbers|integers|ages|dimensions)\b[^.?]*\W*$")
+_ASKS_FOR_SEVERAL = re.compile(
+    r"\b(find|what are|how \w+( \w+)?( of| is| in| at| does| did)?)( the| their)?( two| three)? "
+    r"(each|both|numbers|integers|ages|dimensions)\b",
+    re.IGNORECASE,
+)
+_ASKS_FOR_PER_CENT = re.compile(r"\b(what|find|how)\b[^.?]*(per ?cent|%(?! ?of))|what %", re.IGNORECASE)
 
 
 def people() -> WordProblems:
@@ -36,7 +41,8 @@ def people() -> WordProblems:
             for problem in algebra["validation"]
             if ";" not in problem.answer or _ASKS_FOR_SEVERAL.search(problem.question)
         ],
-        "dolphin": puzzles["validation"],
+        # Dolphin18K answers "what per cent" with 0.25 as often as with 25.
+        "dolphin": [p for p in puzzles["validation"] if not _ASKS_FOR_PER_CENT.search(p.question)],
         "aqua": _aqua(),
         "tal-scq": _tal_scq(),
     }

@@ -58,6 +58,12 @@ def tuned(base):
     return Reasoner(network, solution_format("equations"), Decoding(4, 12, grammar=True), options)
 
 
+def coarsen(monkeypatch):
+    """Stands for a base that 8 bits damage."""
+    for kernel in int8._Vnni, int8._Fbgemm:
+        monkeypatch.setattr(kernel, "largest", 3)
+
+
 def logits(reasoner):
     batch = reasoner.collate(PROBLEMS)
     return reasoner.logits(batch)["l2r"][batch.targets["l2r"].loss_mask]
@@ -83,7 +89,9 @@ def test_steady_outliers_and_passing_spikes_leave_the_other_channels_their_bits(
 def test_the_largest_values_do_not_overflow(kernel):
     weight = torch.zeros(8, 128)
     weight[:, ::32] = 1  # The rotation makes each row's integers all the largest.
-    layer = Int8Linear(weight, 1 - weight)
+    sample = torch.ones(2, 128)
+    sample[0] -= weight[0]
+    layer = Int8Linear(weight, sample)
     torch.testing.assert_close(layer(weight), weight @ weight.T, rtol=1e-4, atol=0)
 
 
@@ -92,7 +100,7 @@ def test_a_network_with_outliers_solves_close_to_32_bits(kernel, spiky, monkeypa
     storage.export(plain := tuned(spiky), Path("model"))
     rounded = storage.load("model", "auto")
     assert rounded.network.int8 and 0 < rounding.divergence(logits(plain), logits(rounded)) < 0.002
-    monkeypatch.setattr(int8, "_OUTLIERS", 1)  # too few, so that it takes more bits unasked
+    coarsen(monkeypatch)
     wider = storage.load("model", "auto")
     assert not wider.network.int8 and rounding.divergence(logits(plain), logits(wider)) < 1e-6
 
@@ -121,7 +129,7 @@ def test_training_in_8_bits_stays_close_to_32(kernel, spiky, mixed):
 
 
 def test_training_takes_32_bits_where_8_are_too_few(kernel, spiky, monkeypatch, capsys):
-    monkeypatch.setattr(int8, "_OUTLIERS", 1)
+    coarsen(monkeypatch)
     plain, rounded = tuned(spiky), tuned(spiky)
     exact = logits(plain)
     with torch.autocast("cpu", torch.bfloat16):

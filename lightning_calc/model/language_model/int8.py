@@ -1,8 +1,9 @@
 """A linear layer in 8-bit integers, for inputs with outliers.
 
 A token's inputs share one scale, so a single large one would round the others away. A few channels are
-always large, and stay in 32 bits (Dettmers et al., LLM.int8). The rest are mixed by a Hadamard rotation,
-which spreads the spikes that differ from token to token (Ashkboos et al., QuaRot).
+always large, and stay in 32 bits (Dettmers et al., LLM.int8). Those that are fairly large are scaled down,
+and their weights up (Xiao et al., SmoothQuant). A Hadamard rotation then spreads the spikes that differ from
+token to token (Ashkboos et al., QuaRot).
 """
 
 import math
@@ -27,13 +28,15 @@ class Int8Linear:
         width = weight.size(1)
         self.outliers = sample.abs().amax(0).topk(min(_OUTLIERS, width // 2)).indices
         self.outlier_weight = weight[:, self.outliers].T.float().contiguous()
-        self.others = torch.ones(width).index_fill_(0, self.outliers, 0)
+        sizes = sample[1:].float().square().mean(0).sqrt() + 1e-12  # A first token is unlike all others.
+        smoothing = (sizes / sizes.median()).clamp(min=1).sqrt().index_fill_(0, self.outliers, 0)
+        self.damping = torch.where(smoothing > 0, 1 / smoothing, 0)
         self.rotation = _hadamard(math.gcd(_BLOCK, width))
         kernel = _Vnni if cpu.has_vnni() else _Fbgemm
         integers, self.scales = torch.empty(weight.shape, dtype=torch.int8), torch.empty(len(weight))
         for start in range(0, len(weight), _CHUNK):
             rows = slice(start, start + _CHUNK)
-            integers[rows], scales = _rounded(self._rotated(weight[rows] * self.others), kernel.largest)
+            integers[rows], scales = _rounded(self._rotated(weight[rows] * smoothing), kernel.largest)
             self.scales[rows] = scales[:, 0] / len(self.rotation)
         self.kernel = kernel(integers)
 
@@ -43,7 +46,7 @@ class Int8Linear:
         BLAS adds in an order that depends on M, and the next layer's rounding would blow that difference up.
         So the matrix products here are of integers, and `embedding_bag` adds in one order.
         """
-        fine, scales = _rounded(input * self.others, _FINE)
+        fine, scales = _rounded(input * self.damping, _FINE)
         places = torch.arange(len(self.outliers)).repeat(len(input), 1)
         large = input.index_select(1, self.outliers)
         output = F.embedding_bag(places, self.outlier_weight, per_sample_weights=large, mode="sum")
@@ -51,13 +54,15 @@ class Int8Linear:
 
     def forward(self, input: Tensor) -> Tensor:
         """The same for training, which is faster as its last bits may vary. It takes bfloat16 too."""
-        output = self._product(self._rotated(input * self.others.to(input.dtype)))
+        output = self._product(self._rotated(input * self.damping.to(input.dtype)))
         return output.addmm_(input.index_select(1, self.outliers), self.outlier_weight.to(input.dtype))
 
     def backward(self, gradient: Tensor) -> Tensor:
         """[M, N] -> [M, K]"""
         integers, scales = _rounded(gradient * self.scales.to(gradient.dtype), self.kernel.largest)
-        output = self._rotated(self.kernel.backward(integers).mul_(scales))
+        output = self._rotated(self.kernel.backward(integers).mul_(scales)).mul_(
+            self.damping.to(gradient.dtype)
+        )
         return output.index_copy_(1, self.outliers, gradient @ self.outlier_weight.T.to(gradient.dtype))
 
     def _product(self, rotated: Tensor, unit: Tensor | float = 1.0) -> Tensor:
