@@ -1,11 +1,12 @@
 """The merged Llama against the plain network in 32 bits."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 import torch
-from conftest import QUIET, attention_of, run, solution_format
+from conftest import QUIET, attention_of, json_lines, run, solution_format
 from tiny_models import save_language_model
 
 from lightning_calc import InputError, Problem, Solver, Step
@@ -110,7 +111,9 @@ def test_the_merged_network_scores_and_attends_as_the_plain_one_does(plain):
 
 @pytest.mark.skipif(not cpu.has_int8(), reason="this CPU has no products in 8 bits")
 @pytest.mark.parametrize("options", [[], ["--trainer.precision=32"]])
-def test_a_fit_rounds_the_base_unless_a_precision_is_given(base, monkeypatch, options):
+def test_a_fit_rounds_the_base_unless_a_precision_is_given_and_a_test_runs_as_solve_does(
+    base, monkeypatch, options
+):
     rounded = []
     monkeypatch.setattr(frozen, "Int8Linear", lambda *given: rounded.append(1) or Int8Linear(*given))
     rows = (f"What is {n} plus 2?,x={n}+2,{n + 2}\n" for n in range(20))
@@ -118,6 +121,13 @@ def test_a_fit_rounds_the_base_unless_a_precision_is_given(base, monkeypatch, op
     short = "--trainer.max_steps=1", "--trainer.limit_val_batches=0", "--data.path=problems.csv"
     assert run("fit", "--config=own-lm", f"--model.backbone.base={base}", *short, *QUIET, *options) == 0
     assert bool(rounded) == (not options)
+    [folder] = Path("runs").iterdir()
+    scoring = "--data.test_files=problems.csv", "--model.decoding.max_tokens=12", "--run_dir=test"
+    assert run("test", f"--ckpt_path={folder}", *scoring, *QUIET, *options) == 0
+    model = storage.load(folder, "32" if options else "auto")
+    model.decoding = replace(model.decoding, max_tokens=12)
+    for row in json_lines(Path("test/predictions.jsonl").read_text())[:3]:
+        assert row["steps"] == Solver(model).solve(row["question"])[0].steps
 
 
 def test_the_precision_can_be_chosen(plain, capsys):

@@ -12,9 +12,12 @@ from torch import nn
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.checkpoint import checkpoint
 
+from lightning_calc.errors import InputError
+from lightning_calc.formats.prompt import CHAT, QUESTION, Prompt
 from lightning_calc.model.cpu import is_mixed
 from lightning_calc.model.hugging_face import load_pretrained
 from lightning_calc.model.language_model.frozen import FrozenLinear, freeze_linears
+from lightning_calc.model.language_model.tokenizer import SubwordTokenizer
 
 _SHORT = 128  # tokens
 _ACTIVATION_BYTES = 2.5e9  # that a pass on a CPU keeps for its gradient
@@ -33,6 +36,21 @@ def load_base(folder: Path, about: str, frozen: bool) -> Any:
     if frozen:
         freeze_linears(model.base_model)  # not the output layer, whose errors would be in the logits
     return model
+
+
+def load_tokenizer(folder: Path, about: str, model: Any, prompt: str) -> tuple[SubwordTokenizer, str]:
+    """The tokenizer, and the text of its prompt."""
+    own = load_pretrained("AutoTokenizer", folder, about)
+    if not hasattr(own, "backend_tokenizer"):
+        raise InputError(f"{about} has no tokenizer of the tokenizers library")
+    if prompt == CHAT:
+        if not own.chat_template:
+            raise InputError(f"{about} has no chat template; give a prompt with {QUESTION}")
+        turn = [{"role": "user", "content": QUESTION}]
+        prompt = own.apply_chat_template(turn, tokenize=False, add_generation_prompt=True)
+    limit = min(len(model.get_input_embeddings().weight), len(model.get_output_embeddings().weight))
+    begin, end = own.bos_token_id, own.eos_token_id
+    return SubwordTokenizer(own.backend_tokenizer, begin, end, limit, Prompt.parse(prompt)), prompt
 
 
 def layers_of(model: nn.Module) -> nn.ModuleList:

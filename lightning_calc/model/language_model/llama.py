@@ -96,8 +96,9 @@ class MergedLlama(SubwordModel):
     def decode(self, direction: Direction, ids: Tensor, memory: Questions) -> Tensor:
         questions = memory.ids.repeat_interleave(len(ids) // len(memory.ids), dim=0)
         tokens = torch.cat([questions, ids], dim=1)
-        states = self.run(tokens, causal(tokens), Past())[:, questions.size(1) :]
-        return self.logits(states.flatten(0, 1)).unflatten(0, ids.shape)
+        with self.searching():
+            states = self.run(tokens, causal(tokens), Past())[:, questions.size(1) :]
+            return self.logits(states.flatten(0, 1)).unflatten(0, ids.shape)
 
     def start(
         self, direction: Direction, memory: Questions, questions: int, width: int, capacity: int
@@ -110,7 +111,8 @@ class MergedLlama(SubwordModel):
     def attention(self, direction: Direction, target: Target, questions: Questions) -> dict[str, Tensor]:
         tokens = torch.cat([questions.ids, Targets.pad([target]).inputs], dim=1)
         watched: list[Tensor] = []
-        self.run(tokens, causal(tokens), Past(), watched)
+        with self.searching():
+            self.run(tokens, causal(tokens), Past(), watched)
         return overview(watched, questions.ids.size(1))
 
     def logits(self, states: Tensor) -> Tensor:

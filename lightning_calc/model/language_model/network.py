@@ -14,15 +14,14 @@ from lightning_calc.formats.prompt import CHAT, QUESTION, Prompt
 from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Questions, Targets
 from lightning_calc.model.cpu import has_int8
-from lightning_calc.model.hugging_face import import_extra, load_pretrained, locate
-from lightning_calc.model.language_model.base import load_base, training_on_cpu
+from lightning_calc.model.hugging_face import import_extra, locate
+from lightning_calc.model.language_model.base import load_base, load_tokenizer, training_on_cpu
 from lightning_calc.model.language_model.cache import PaddedCache
 from lightning_calc.model.language_model.frozen import FrozenLinear
 from lightning_calc.model.language_model.llama import MergedLlama
 from lightning_calc.model.language_model.llama_files import LlamaFiles
 from lightning_calc.model.language_model.rounding import is_close, trial_tokens
 from lightning_calc.model.language_model.subwords import SubwordModel, overview
-from lightning_calc.model.language_model.tokenizer import SubwordTokenizer
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction, Target
 from lightning_calc.text.tokenizer import END, PAD
@@ -53,28 +52,9 @@ class LanguageModel(SubwordModel):
             raise InputError("language_model: rank must be at least 0, alpha above 0, and dropout below 1")
         self.folder, self.base, self.revision = locate(base, revision)
         about = f"the language model {base}"
-        tokenizer, model = (
-            load_pretrained("AutoTokenizer", self.folder, about),
-            load_base(self.folder, about, rank > 0),
-        )
-        if not hasattr(tokenizer, "backend_tokenizer"):
-            raise InputError(f"{about} has no tokenizer of the tokenizers library")
-        limit = min(
-            len(layer.weight) for layer in (model.get_input_embeddings(), model.get_output_embeddings())
-        )
-        if prompt == CHAT:
-            if not tokenizer.chat_template:
-                raise InputError(f"{about} has no chat template; give a prompt with {QUESTION}")
-            turn = [{"role": "user", "content": QUESTION}]
-            prompt = tokenizer.apply_chat_template(turn, tokenize=False, add_generation_prompt=True)
-        self.prompt = prompt  # It is stored as text, so that opening a model renders no template.
-        subwords = SubwordTokenizer(
-            tokenizer.backend_tokenizer,
-            tokenizer.bos_token_id,
-            tokenizer.eos_token_id,
-            limit,
-            Prompt.parse(prompt),
-        )
+        model = load_base(self.folder, about, rank > 0)
+        # The prompt is stored as text, so that opening a model renders no template.
+        subwords, self.prompt = load_tokenizer(self.folder, about, model, prompt)
         super().__init__(subwords, getattr(model.config.get_text_config(), "max_position_embeddings", 2048))
         self.model, self.frozen = model, _frozen_layers(model)
         self.is_mapped, self.is_tried, self.needs_32_bits = True, False, False
@@ -107,12 +87,9 @@ class LanguageModel(SubwordModel):
         given = signature(cls).bind(**_with_base(description, options))
         given.apply_defaults()
         base, revision, rank, alpha, _, prompt = given.args
-        files = LlamaFiles.open(locate(base, revision)[0])
-        return (
-            MergedLlama.open(files, Prompt.parse(prompt), weights, rank, alpha, has_int8() and not exact)
-            if files
-            else None
-        )
+        if not (files := LlamaFiles.open(locate(base, revision)[0])):
+            return None
+        return MergedLlama.open(files, Prompt.parse(prompt), weights, rank, alpha, has_int8() and not exact)
 
     def describe(self) -> dict[str, Any]:
         base = {"base": self.base, "revision": self.revision}
@@ -231,10 +208,9 @@ def _frozen_layers(model: nn.Module) -> list[FrozenLinear]:
 def _with_base(description: Mapping[str, Any], options: dict[str, Any]) -> dict[str, Any]:
     """A folder in the options wins over the stored base, which lets a user say where it has moved."""
     is_folder = "base" in options and Path(options["base"]).expanduser().is_dir()
-    rendered = (
-        {"prompt": description["prompt"]} if options.get("prompt") == CHAT and "prompt" in description else {}
-    )
-    return options | rendered | ({} if is_folder else description["base"])
+    if options.get("prompt") == CHAT and "prompt" in description:
+        options = options | {"prompt": description["prompt"]}
+    return options if is_folder else options | description["base"]
 
 
 def _tuned(network: nn.Module) -> set[str]:
