@@ -129,11 +129,11 @@ def _explain(args: Namespace) -> None:
     from lightning_calc.inference.solver import Solver
 
     solver = Solver.load(args.model, args.precision)
-    question = without_item_number(args.question)
-    name, reason = solver.choose(question, not args.no_scope)
-    model = solver.model(name)
-    if reason and not model.fault(question):
-        raise InputError(f"{reason}; --no-scope draws it anyway")
-    attention = attention_map(model, model.solve([question])[0], args.direction)
+    [attempt] = solver.attempts([args.question], scope=not args.no_scope)
+    if not (attempt.model and attempt.ranking):
+        name, reason = str(attempt.solution.model), attempt.solution.reason
+        cannot_read = name in solver.failures or solver.model(name).fault(without_item_number(args.question))
+        raise InputError(reason if cannot_read else f"{reason}; --no-scope draws it anyway")
+    attention = attention_map(attempt.model, attempt.ranking, args.direction)
     drawing.save(attention, args.output)
     print(f"{render(attention.solution)}\nWrote {args.output}")

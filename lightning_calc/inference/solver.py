@@ -90,9 +90,8 @@ class Solver:
         first = _configured(self.model(next(iter(self._models))), beam, top, min_confidence)
         waiting = iter([questions] if isinstance(questions, str) else questions)
         while batch := list(islice(waiting, max(1, _ROWS // first.decoding.beam))):
-            yield from (
-                attempt.solution for attempt in self.attempts(batch, beam, top, scope, min_confidence)
-            )
+            for attempt in self.attempts(batch, beam, top, scope, min_confidence):
+                yield attempt.solution
 
     def attempts(
         self,
@@ -120,15 +119,6 @@ class Solver:
                 i for i in unsettled if found[i].solution.status in passed_on and not question_fault(tidy[i])
             ]
         return [found[i] for i in range(len(questions))]
-
-    def choose(self, question: str, scope: bool = True) -> tuple[str, str | None]:
-        """The first model that takes the question, or else the last that was tried and its reason not to."""
-        for name in self._models:
-            if fault := question_fault(question):
-                return name, fault
-            if not (reason := self._refusal(name, question, scope)):
-                break
-        return name, reason
 
     def _refusal(self, name: str, question: str, scope: bool) -> str | None:
         """A model that cannot be loaded, as when it needs a download, must not stop the others."""

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from lightning_calc import Solver
 from lightning_calc.data import stored
 from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.inference import storage
+from lightning_calc.inference.display import render
 from lightning_calc.model.dual_decoder.attention import CrossAttention
 from lightning_calc.model.dual_decoder.kernels import plain_linear
 from lightning_calc.text.problem import Problem, Step
@@ -63,6 +65,19 @@ def test_explain_writes_a_picture_or_a_page(capsys):
         == 1
     )
     assert sorted(path.name for path in Path().iterdir()) == ["a.html", "a.png"]
+
+
+def test_explain_passes_a_question_on_as_solve_does(monkeypatch, capsys):
+    load, sure = storage.load, storage.load("probability")
+    unsure = replace(sure, decoding=replace(sure.decoding, calibration=(1, -100), min_confidence=0.5))
+    monkeypatch.setattr(storage, "load", lambda name, *how: unsure if name == "probability" else sure)
+    assert run("explain", f"1. {QUESTION}", "-o", "a.html") == 0
+    assert render(Solver.load().solve(QUESTION)[0]) in capsys.readouterr().out
+
+    monkeypatch.setattr(storage, "load", load)
+    for question, has_hint in ("Why?", True), (" ", False):
+        assert run("explain", "--model=probability", question, "-o", "b.html") == 1
+        assert ("--no-scope draws it anyway" in capsys.readouterr().err) == has_hint
 
 
 def test_stats_count_questions_and_answers(capsys):

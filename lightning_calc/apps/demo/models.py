@@ -36,7 +36,8 @@ class Models:
         return model in (AUTO, _LARGE) and _LARGE not in self._answered
 
     def accepts(self, question: str, model: str) -> bool:
-        return self._worker.submit(lambda: not self._solver(model).choose(question)[1]).result()
+        """`model` is a single one, and not `auto`."""
+        return self._worker.submit(lambda: not self._solver(model).model(model).refusal(question)).result()
 
     def solve(self, questions: Sequence[str], model: str, top: int = 0) -> list[Solution]:
         solutions = self._worker.submit(lambda: self._solver(model).solve(questions, top=top)).result()

@@ -106,11 +106,11 @@ def _question_tab(models: Models, model: gr.Radio, folder: Path) -> None:
         yield {question: text}
         yield from ask(text, name)
 
-    shown = [result, details, last, steps, edited, others, picture]
+    outputs = [result, details, last, steps, edited, others, picture]
     options = _IN_TURN | _waiting_on(result)
-    gr.on([solve.click, question.submit], ask, [question, model], shown, api_name="ask", **options)
+    gr.on([solve.click, question.submit], ask, [question, model], outputs, api_name="ask", **options)
     for button, text in examples.items():
-        button.click(partial(try_example, text), model, [question, *shown], **options)
+        button.click(partial(try_example, text), model, [question, *outputs], **options)
 
 
 def _examples(models: Models) -> dict[str, str]:
@@ -153,9 +153,9 @@ def _editor(last: gr.State, folder: Path) -> tuple[gr.Textbox, gr.HTML]:
             download: gr.update(value=paths, visible=True),
         }
 
-    shown = [edited, steps, kept, download]
-    again.click(_reporting(recalculate, edited), [steps, last], shown, api_name="recalculate", **_PRIVATE)
-    keep.click(_reporting(save, edited), [steps, last, kept], shown, api_name="keep", **_PRIVATE)
+    outputs = [edited, steps, kept, download]
+    again.click(_reporting(recalculate, edited), [steps, last], outputs, api_name="recalculate", **_PRIVATE)
+    keep.click(_reporting(save, edited), [steps, last, kept], outputs, api_name="keep", **_PRIVATE)
     return steps, edited
 
 
