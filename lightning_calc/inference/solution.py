@@ -84,7 +84,7 @@ def _parts(answer: Answer, exact: bool) -> list[dict[str, Any]]:
     for column in zip_longest(*answer.solutions):
         parts = [part for part in column if part]
         first, *others = values = list(dict.fromkeys(part.value for part in parts))
-        texts = [_rounded(v) if isinstance(v, Fraction) and not exact else str(v) for v in values]
+        texts = [as_decimal(v) if isinstance(v, Fraction) and not exact else str(v) for v in values]
         decimal = (
             float(first) if isinstance(first, Fraction) and not others and abs(first) < _LARGEST else None
         )
@@ -93,5 +93,6 @@ def _parts(answer: Answer, exact: bool) -> list[dict[str, Any]]:
     return listed
 
 
-def _rounded(value: Fraction) -> str:
+def as_decimal(value: Fraction) -> str:
+    """To 15 digits, and without an exponent."""
     return f"{Context(prec=15).divide(value.numerator, value.denominator):f}"

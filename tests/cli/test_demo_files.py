@@ -114,6 +114,17 @@ def test_text_stays_text_in_the_csv():
     assert wanted.items() <= written[0].items()
 
 
+def test_the_csv_marks_a_rounded_answer():
+    table = tables.read(b"question,exact\na,1\nb,2\nc,3\n", "q.csv", "question")
+    found = [Solution("a", answer="1/3"), Solution("b", answer="1.4142", exact=False), Solution("c")]
+    written = csv.DictReader(io.StringIO(tables.as_csv(table, found).decode("utf-8-sig")))
+    assert [(row["given_exact"], row["decimal"], row["exact"]) for row in written] == [
+        ("1", "0.333333333333333", "True"),
+        ("2", "1.4142", "False"),
+        ("3", "", ""),
+    ]
+
+
 def test_a_table_has_limits():
     assert len(tables.read(b"1+1\n" * limits.MAX_ROWS, "q.txt", "question").questions) == limits.MAX_ROWS
     with pytest.raises(InputError, match="has 1,001 rows, and the limit is 1,000"):

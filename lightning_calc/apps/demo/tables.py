@@ -6,19 +6,18 @@ import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from decimal import Context
 from typing import Any
 
 from lightning_calc.apps.demo.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_BYTES
 from lightning_calc.apps.demo.models import Models
 from lightning_calc.data.entries import questions_and_cells
 from lightning_calc.errors import InputError
-from lightning_calc.inference.solution import Solution
+from lightning_calc.inference.solution import Solution, as_decimal
 from lightning_calc.symbolic.answers import parse_value
 from lightning_calc.text.problem import normalize
 
 _AT_ONCE = 8  # Other visitors get their turn after so many questions.
-_ADDED = ("answer", "decimal", "status", "confidence", "model", "steps", "reason")
+_ADDED = ("answer", "decimal", "exact", "status", "confidence", "model", "steps", "reason")
 _NUMBERS = re.compile(r"-?[0-9]+([./][0-9]+)?((; | or )-?[0-9]+([./][0-9]+)?)*")
 
 
@@ -58,9 +57,8 @@ def as_csv(table: Table, solutions: Sequence[Solution]) -> bytes:
     """Holds the rows that have a solution so far. The byte order mark tells Excel that this is UTF-8."""
     columns, text = table.columns, io.StringIO()
     rows: list[Sequence[object]] = [[*(_heading(column, columns) for column in columns), *_ADDED]]
-    for cells, s in zip(table.cells, solutions, strict=False):
-        added = s.answer, _decimal(s.answer), s.status, s.confidence, s.model, "\n".join(s.steps), s.reason
-        rows.append([*map(cells.get, columns), *added])
+    for cells, solution in zip(table.cells, solutions, strict=False):
+        rows.append([*map(cells.get, columns), *map(_added_cells(solution).get, _ADDED)])
     csv.writer(text, quoting=csv.QUOTE_ALL).writerows([_as_text(cell) for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig", errors="replace")
 
@@ -73,10 +71,14 @@ def _heading(column: str, columns: list[str]) -> str:
     return heading
 
 
-def _decimal(answer: str | None) -> str:
-    """Spreadsheets take a fraction such as 1/3 for a date."""
-    value = parse_value(answer) if answer else None
-    return "" if value is None else f"{Context(prec=15).divide(value.numerator, value.denominator):f}"
+def _added_cells(solution: Solution) -> dict[str, object]:
+    """There is a decimal because spreadsheets take a fraction such as 1/3 for a date."""
+    value = parse_value(solution.answer) if solution.answer else None
+    return vars(solution) | {
+        "decimal": None if value is None else as_decimal(value),
+        "exact": None if solution.answer is None else solution.exact,
+        "steps": "\n".join(solution.steps),
+    }
 
 
 def _as_text(cell: object) -> str:
