@@ -2,6 +2,7 @@
 
 import json
 import statistics
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -12,9 +13,9 @@ from lightning_calc.data.entries import Columns
 from lightning_calc.errors import InputError
 from lightning_calc.files import write_json, write_text
 from lightning_calc.tracking import folders
-from lightning_calc.tracking.estimates import accuracy, counted
+from lightning_calc.tracking.estimates import counted
 from lightning_calc.tracking.loggers import Wandb
-from lightning_calc.tracking.scores import accuracy_table, aligned, outcomes, parted
+from lightning_calc.tracking.scores import accuracy_table, aligned, parted
 from lightning_calc.training.datamodule import ProblemData
 from lightning_calc.training.fingerprint import fingerprint
 from lightning_calc.training.metrics import Prediction
@@ -58,8 +59,8 @@ def summary(predictions: list[Prediction], published: dict[str, int]) -> dict[st
     rows |= {name: ("correct", [row for row in predictions if row["set"] == name]) for name in sets}
     result = {}
     for name, (key, own) in rows.items():
-        folds = sorted({row["fold"] for row in own})
-        by_fold = [statistics.mean(row[key] for row in own if row["fold"] == fold) for fold in folds]
+        folds = parted(own, itemgetter("fold")).values()
+        by_fold = [statistics.mean(row[key] for row in fold) for fold in folds]
         correct, total = sum(row[key] for row in own), published.get(name, sum(published.values()))
         result[name] = {
             "mean": statistics.fmean(by_fold),
@@ -101,9 +102,9 @@ def _summarize(folder: Path, folds: list[int], published: dict[str, int], settin
 
 
 def _table(result: dict[str, Any], predictions: list[Prediction]) -> str:
-    by_fold = parted([[row] for row in predictions], lambda row: f"fold {row['fold']}")
+    by_fold = parted(predictions, itemgetter("fold"))
     blocks = [
-        {name: accuracy(outcomes(own)) for name, own in by_fold.items()},
+        {f"fold {k}": counted(sum(row["correct"] for row in own), len(own)) for k, own in by_fold.items()},
         {name: counted(row["correct"], row["problems"]) for name, row in result.items()},
         {
             f"floor of {k}": counted(row["correct"], row["published"])

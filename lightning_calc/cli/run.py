@@ -54,7 +54,7 @@ def run(settings: Settings) -> None:
 def _run(settings: Settings, held: ExitStack) -> None:
     command, start = settings.command, settings.start
     try:
-        settings = _settled(settings)
+        settings = _seeded(settings)
         made = settings.parser.instantiate(settings.config)
     except ValueError as error:  # a setting that has the right type and a wrong value
         raise InputError(str(error).splitlines()[-1].strip()) from None
@@ -82,7 +82,7 @@ def _run(settings: Settings, held: ExitStack) -> None:
         processes.say(done.capitalize())
 
 
-def _settled(settings: Settings) -> Settings:
+def _seeded(settings: Settings) -> Settings:
     """Seeds everything, and fills in a random seed and the `{fold}` in a member's place."""
     config, changes = settings.config, {}
     if (seed := config.seed_everything) is not False:
@@ -145,7 +145,7 @@ def _trainer(settings: Settings, made: Namespace, folder: Path) -> pl.Trainer:
 
 def _callbacks(settings: Settings, made: Namespace, folder: Path) -> list[pl.Callback]:
     given, is_fit, save = made.trainer, settings.command == "fit", None
-    callbacks = [*_as_list(given.callbacks), Throughput(), Predictions(folder)]
+    callbacks = [*_as_list(given.callbacks), Throughput(), predictions := Predictions(folder)]
     if given.precision is None:
         callbacks.append(RoundFrozenLayers())
     if made.reinforce.enabled:
@@ -156,7 +156,7 @@ def _callbacks(settings: Settings, made: Namespace, folder: Path) -> list[pl.Cal
     if given.enable_progress_bar is not False and not any(isinstance(c, ProgressBar) for c in callbacks):
         callbacks.append(Progress())
     if given.logger is not False:
-        callbacks.append(WandbMedia(folder, made.wandb))
+        callbacks.append(WandbMedia(folder, made.wandb, predictions))
     if is_fit:
         callbacks.append(CompleteValidation())
     callbacks.append(StopOnSignal(save, processes.requeue_signal(_as_list(given.plugins))))

@@ -14,14 +14,11 @@ from lightning_calc.files import write_json, write_text
 from lightning_calc.inference import storage
 from lightning_calc.tracking import folders
 from lightning_calc.tracking.estimates import counted
-from lightning_calc.tracking.loggers import despite_wandb_errors
 from lightning_calc.tracking.scores import figures, results_table
 from lightning_calc.training import processes
 from lightning_calc.training.metrics import Prediction
 
-_TABLE_COLUMNS = ["set", "question", "steps", "answer", "gold_answer", "correct", "status", "confidence"]
 _SPEED_WINDOW = 50  # steps
-_TABLE_ROWS = 20  # right ones and wrong ones, of each set
 
 
 class SaveConfig(pl.Callback):
@@ -44,36 +41,16 @@ class SaveConfig(pl.Callback):
 
 
 class Progress(TQDMProgressBar):
-    """A bar for training, and a line that stays for each validation."""
+    """A bar for training, and none for its validations."""
 
     def __init__(self) -> None:
         super().__init__(refresh_rate=1 if sys.stdout.isatty() else 50)
-        self._validated = 0  # problems, by this process
 
     def get_metrics(self, trainer: pl.Trainer, module: pl.LightningModule) -> dict[str, Any]:
         return {k: v for k, v in super().get_metrics(trainer, module).items() if k != "v_num"}
 
     def init_validation_tqdm(self) -> Tqdm:
         return Tqdm(disable=True) if self.trainer.state.fn == "fit" else super().init_validation_tqdm()
-
-    def on_validation_batch_end(
-        self,
-        trainer: pl.Trainer,
-        module: pl.LightningModule,
-        outputs: Any,
-        batch: Any,
-        batch_idx: int,
-        dataloader_idx: int = 0,
-    ) -> None:
-        super().on_validation_batch_end(trainer, module, outputs, batch, batch_idx, dataloader_idx)
-        self._validated += len(batch)
-
-    def on_validation_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
-        super().on_validation_end(trainer, module)
-        problems, self._validated = sum(processes.gathered(self._validated)), 0
-        if problems and trainer.state.fn == "fit" and not trainer.sanity_checking:
-            correct = round(trainer.callback_metrics["val/accuracy"].item() * problems)
-            self.print(f"step {trainer.global_step}: validation accuracy {counted(correct, problems)}")
 
 
 class Throughput(pl.Callback):
@@ -99,10 +76,11 @@ class Throughput(pl.Callback):
 
 
 class Predictions(pl.Callback):
-    """Writes the latest predictions and scores to the run's folder, and a sample to W&B."""
+    """Writes the latest predictions and scores to the run's folder, and sums them up on the screen."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
+        self.rows: list[Prediction] = []  # of the latest pass, from all processes
         self._batches: list[list[Prediction]] = []
         self._table = ""
 
@@ -119,6 +97,10 @@ class Predictions(pl.Callback):
 
     def on_validation_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
         self._write(trainer, "val")
+        if self.rows and trainer.state.fn == "fit" and not trainer.sanity_checking:
+            score = counted(sum(row["correct"] for row in self.rows), len(self.rows))
+            if isinstance(bar := trainer.progress_bar_callback, Progress):
+                bar.print(f"step {trainer.global_step}: validation accuracy {score}")
 
     def on_test_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
         self._write(trainer, "test")
@@ -128,30 +110,13 @@ class Predictions(pl.Callback):
 
     def _write(self, trainer: pl.Trainer, stage: str) -> None:
         turns, self._batches = zip(*processes.gathered(self._batches), strict=True), []
-        rows = [row for turn in turns for batch in turn for row in batch]
+        self.rows = rows = [row for turn in turns for batch in turn for row in batch]
         if trainer.sanity_checking or not trainer.is_global_zero:
             return
         write_text(self.folder / "predictions.jsonl", "".join(json.dumps(row) + "\n" for row in rows))
-        scores = {
-            k: round(v.item(), 6) for k, v in trainer.callback_metrics.items() if k.startswith(f"{stage}/")
-        }
+        logged = trainer.callback_metrics.items()
+        scores = {key: round(value.item(), 6) for key, value in logged if key.startswith(f"{stage}/")}
         if scores and rows and trainer.state.fn != "fit":
             self._table = results_table(rows)
-        for logger in trainer.loggers:
-            if isinstance(logger, WandbLogger):
-                with despite_wandb_errors("the table of predictions"):
-                    logger.log_table(
-                        f"{stage}/predictions", _TABLE_COLUMNS, _sample(rows), step=trainer.global_step
-                    )
         if scores:  # last, since it marks a fold of a cross-validation as done
             write_json(self.folder / "results.json", scores | (figures(rows, stage) if rows else {}))
-
-
-def _sample(rows: list[Prediction]) -> list[list[Any]]:
-    kinds: dict[tuple[str, bool], list[Prediction]] = {}
-    for row in rows:
-        kinds.setdefault((row["set"], row["correct"]), []).append(row)
-    sampled = (
-        row | {"steps": "\n".join(row["steps"])} for kind in kinds.values() for row in kind[:_TABLE_ROWS]
-    )
-    return [[row[column] for column in _TABLE_COLUMNS] for row in sampled]

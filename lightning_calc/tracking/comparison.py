@@ -10,7 +10,7 @@ from lightning_calc.errors import InputError
 from lightning_calc.tracking.estimates import Difference, accuracy, adjusted, difference
 from lightning_calc.tracking.pooling import Pool, differing_settings, pooled
 from lightning_calc.tracking.results import Run, common_parent, read_run, run_folders
-from lightning_calc.tracking.scores import Prediction, Tries, folder_name, outcomes, parted, set_name
+from lightning_calc.tracking.scores import Tries, folder_name, outcomes, parted, set_name
 
 
 def compare(folders: Sequence[Path], by: str | None = None) -> dict[str, Any]:
@@ -94,26 +94,30 @@ def _comparison(baseline: Pool, other: Pool, by: str | None) -> dict[str, Any]:
     def table(parts: dict[str, list[Tries]]) -> list[dict[str, Any]]:
         return _with_adjusted([{"name": name, **summed(own)} for name, own in parts.items()])
 
-    folders = {} if by else parted(pairs, lambda row: folder_name(set_name(row)))
+    folders = {} if by else parted(pairs, folder_name)
+    folders = {k: own for k, own in folders.items() if k and len(folders) > 1 < len(parted(own, set_name))}
     return {
         "baseline": baseline.name,
         "run": other.name,
         "same_problems": len(pairs) == len(baseline.problems) == len(other.problems),
         **summed(pairs),
         "groups": table(dict(sorted(parted(pairs, _column(by, pairs) if by else set_name).items()))),
-        "folders": table({k: own for k, own in folders.items() if k and len(folders) > 1 < len(parted(own))}),
+        "folders": table(folders),
         "disagreements": _disagreements(pairs, seeds),
     }
 
 
-def _column(name: str, pairs: Sequence[Tries]) -> Callable[[Prediction], str]:
+def _column(name: str, pairs: Sequence[Tries]) -> Callable[[Tries], str]:
     """The column may be in either run, since version 0.1 did not keep it."""
     key = column_key(name)
-    values = {id(tries[0]): next((row[key] for row in tries if key in row), None) for tries in pairs}
-    if all(value is None for value in values.values()):
+
+    def cell(tries: Tries) -> Any:
+        return next((row[key] for row in tries if key in row), None)
+
+    if all(cell(tries) is None for tries in pairs):
         known = ", ".join(dict.fromkeys(key for row in pairs[0] for key in row))
         raise InputError(f'the predictions have no column "{name}"; their columns are {known}')
-    return lambda row: value if isinstance(value := values[id(row)], str) else json.dumps(value)
+    return lambda tries: value if isinstance(value := cell(tries), str) else json.dumps(value)
 
 
 def _with_adjusted(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -128,7 +132,7 @@ def _disagreements(pairs: Sequence[Tries], seeds: int) -> list[dict[str, Any]]:
     found = [
         {
             "id": tries[0].get("id", tries[-1].get("id")),
-            "set": set_name(tries[0]),
+            "set": set_name(tries),
             "question": tries[0]["question"],
             "gold_answer": tries[0].get("gold_answer"),
             "difference": gain,
@@ -149,18 +153,12 @@ def _attempt(tries: Tries, right: bool) -> dict[str, Any]:
 
 
 def _caveats(sides: Sequence[Pool]) -> list[str]:
-    def names(condition: Callable[[Pool], bool]) -> str:
-        return ", ".join(side.name for side in sides if condition(side))
-
+    validated = [side for side in sides if side.stage == "validation"]
+    unrecorded = [side for side in sides if any("trainer.max_steps" not in run.settings for run in side.runs)]
+    single = [side for side in sides if len(side.runs) == 1]
     caveats = {
-        "These are scored on their validation problems; for a test, give its folder: {}.": names(
-            lambda side: side.stage == "validation"
-        ),
-        "The trainer's settings were not recorded, and are not compared, for: {}.": names(
-            lambda side: any("trainer.max_steps" not in run.settings for run in side.runs)
-        ),
-        "These have one seed, so the interval leaves out how much a second fit would differ: {}.": names(
-            lambda side: len(side.runs) == 1
-        ),
+        "These are scored on their validation problems; for a test, give its folder": validated,
+        "The trainer's settings were not recorded, and are not compared, for": unrecorded,
+        "These have one seed, so the interval leaves out how much a second fit would differ": single,
     }
-    return [text.format(named) for text, named in caveats.items() if named]
+    return [f"{text}: {', '.join(side.name for side in own)}." for text, own in caveats.items() if own]

@@ -1,9 +1,11 @@
-"""A callback that sends pictures of attention, and on request the trained model, to W&B."""
+"""A callback that sends W&B some predictions, pictures of attention, and on request the trained model."""
 
 import re
 import tempfile
+from itertools import filterfalse, islice
+from operator import itemgetter
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 import numpy as np
 import pytorch_lightning as pl
@@ -13,46 +15,51 @@ from pytorch_lightning.loggers import WandbLogger
 from lightning_calc.inference import drawing, storage
 from lightning_calc.inference.attention_map import NothingToDraw, attention_map
 from lightning_calc.plots import save_figure
+from lightning_calc.tracking.callbacks import Predictions
 from lightning_calc.tracking.loggers import Wandb, despite_wandb_errors
+from lightning_calc.tracking.scores import parted
 from lightning_calc.training.module import CalcModule
+
+_TABLE_COLUMNS = ["set", "question", "steps", "answer", "gold_answer", "correct", "status", "confidence"]
+_TABLE_ROWS = 20  # right ones and wrong ones, of each set
 
 
 class WandbMedia(pl.Callback):
-    def __init__(self, folder: Path, settings: Wandb) -> None:
-        self.folder, self.settings = folder, settings
-        self._questions: dict[int, list[str]] = {}  # the first ones of each set
+    """It must come after `predictions` among the trainer's callbacks."""
 
-    def on_validation_batch_end(
-        self,
-        trainer: pl.Trainer,
-        module: pl.LightningModule,
-        outputs: Any,
-        batch: Any,
-        batch_idx: int,
-        dataloader_idx: int = 0,
-    ) -> None:
-        self._questions.setdefault(dataloader_idx, [problem.question for problem in batch])
+    def __init__(self, folder: Path, settings: Wandb, predictions: Predictions) -> None:
+        self.folder, self.settings, self.predictions = folder, settings, predictions
+
+    def _log_table(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
+        if (logger := _active(trainer)) and (stage := trainer.state.stage):
+            kinds = parted(self.predictions.rows, itemgetter("set", "correct")).values()
+            sample = (row | {"steps": "\n".join(row["steps"])} for own in kinds for row in own[:_TABLE_ROWS])
+            cells = [[row[column] for column in _TABLE_COLUMNS] for row in sample]
+            key = f"{stage.dataloader_prefix}/predictions"
+            with despite_wandb_errors("the table of predictions"):
+                logger.log_table(key, _TABLE_COLUMNS, cells, step=trainer.global_step)
+
+    on_test_end = on_predict_end = _log_table  # type: ignore[assignment]
 
     def on_validation_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
+        self._log_table(trainer, module)
         if not (logger := _active(trainer)) or self.settings.attention_maps < 1:
             return
-        reasoner = cast(CalcModule, module).reasoner
-        in_turn = [q for turn in zip(*self._questions.values(), strict=False) for q in turn]
-        questions = [q for q in in_turn if not reasoner.fault(q)][: self.settings.attention_maps]
+        reasoner, sets = cast(CalcModule, module).reasoner, parted(self.predictions.rows, itemgetter("set"))
+        in_turn = (row["question"] for turn in zip(*sets.values(), strict=False) for row in turn)
+        questions = list(islice(filterfalse(reasoner.fault, in_turn), self.settings.attention_maps))
         try:
             figures = [drawing.figure(attention_map(reasoner, found)) for found in reasoner.solve(questions)]
         except NothingToDraw:
             return
         with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
-            paths = [Path(scratch, f"{index}.png") for index in range(len(questions))]
+            paths = [f"{scratch}/{index}.png" for index in range(len(questions))]
             for figure, path in zip(figures, paths, strict=True):
                 # W&B shows a list of images properly only if they have one size.
                 figure.set_size_inches(*np.max([other.get_size_inches() for other in figures], axis=0))
-                save_figure(figure, path)
+                save_figure(figure, Path(path))
             with despite_wandb_errors("the attention maps"):
-                logger.log_image(
-                    "val/attention", list(map(str, paths)), trainer.global_step, caption=questions
-                )
+                logger.log_image("val/attention", paths, trainer.global_step, caption=questions)
 
     def on_fit_end(self, trainer: pl.Trainer, module: pl.LightningModule) -> None:
         best = storage.checkpoint_in(self.folder, "best")

@@ -123,7 +123,7 @@ def _by_problem(run: Run) -> dict[Key, Prediction]:
             raise InputError(f'{place}: expected text under "question", and true or false under "correct"')
     rows, seen = run.predictions, Counter[str]()
     keys = {}
-    for index in sorted(range(len(rows)), key=lambda i: (set_name(rows[i]), str(rows[i].get("id")))):
+    for index in sorted(range(len(rows)), key=lambda i: (set_name([rows[i]]), str(rows[i].get("id")))):
         seen[question := normalize(rows[index]["question"])] += 1
         keys[index] = question, seen[question]
     return {keys[index]: row for index, row in enumerate(rows)}

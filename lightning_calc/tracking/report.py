@@ -96,7 +96,7 @@ def _mistake(row: dict[str, Any]) -> list[str]:
         kind = f"wrong from step {row['first_wrong_step']}"
     gold = row.get("gold_steps") or row.get("gold_equations")
     cells = [
-        set_name(row),
+        set_name([row]),
         kind,
         *map(row.get, ("question", "steps", "answer")),
         gold,

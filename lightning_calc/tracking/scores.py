@@ -1,9 +1,9 @@
 """Sums predictions up by set and by folder, and prints the sums as a table."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -11,6 +11,8 @@ from lightning_calc.tracking.estimates import Accuracy, accuracy
 
 Prediction = dict[str, Any]
 Tries = Sequence[Prediction]  # one problem's prediction by each seed
+_Item = TypeVar("_Item")
+_Key = TypeVar("_Key")
 
 MEASURES = {
     "correct_l2r": "left to right alone",
@@ -28,31 +30,32 @@ class Folder:
     mean: Accuracy | None  # in which each set counts the same, if there are several
 
 
-def set_name(row: Prediction) -> str:
+def set_name(tries: Tries) -> str:
     """A test file is one set, so its groups are named here."""
-    name, group = str(row.get("set", "all")), str(row.get("group", "all"))
+    name, group = str(tries[0].get("set", "all")), str(tries[0].get("group", "all"))
     return name if group == "all" or f"/{name}".endswith(f"/{group}") else f"{name}/{group}"
 
 
-def folder_name(set_name: str) -> str:
-    return set_name.partition("/")[0] if "/" in set_name else ""
+def folder_name(tries: Tries) -> str:
+    folder, slash, _ = set_name(tries).partition("/")
+    return folder if slash else ""
 
 
 def outcomes(problems: Sequence[Tries], key: str = "correct") -> np.ndarray:
     return np.array([[bool(row.get(key)) for row in tries] for tries in problems], dtype=float)
 
 
-def parted(problems: Sequence[Tries], name: Callable[[Prediction], str] = set_name) -> dict[str, list[Tries]]:
-    parts: dict[str, list[Tries]] = {}
-    for tries in problems:
-        parts.setdefault(name(tries[0]), []).append(tries)
+def parted(items: Iterable[_Item], key: Callable[[_Item], _Key]) -> dict[_Key, list[_Item]]:
+    parts: dict[_Key, list[_Item]] = {}
+    for item in items:
+        parts.setdefault(key(item), []).append(item)
     return parts
 
 
 def by_folder(problems: Sequence[Tries]) -> list[Folder]:
     folders = []
-    for name, own in parted(problems, lambda row: folder_name(set_name(row))).items():
-        sets = {key: outcomes(part) for key, part in parted(own).items()}
+    for name, own in parted(problems, folder_name).items():
+        sets = {key: outcomes(part) for key, part in parted(own, set_name).items()}
         weights = np.concatenate([np.full(len(part), 1 / len(part)) for part in sets.values()])
         mean = accuracy(np.concatenate(list(sets.values())), weights) if name and len(sets) > 1 else None
         folders.append(Folder(name, {key: accuracy(part) for key, part in sets.items()}, mean))
@@ -70,7 +73,7 @@ def measures(problems: Sequence[Tries]) -> dict[str, Accuracy]:
 def figures(rows: Sequence[Prediction], stage: str) -> dict[str, float]:
     """What results.json holds beside the logged scores."""
     problems = [[row] for row in rows]
-    parts = {stage: problems} | parted(problems, lambda row: f"{stage}/{row['set']}")
+    parts = {stage: problems} | parted(problems, lambda tries: f"{stage}/{tries[0]['set']}")
     found: dict[str, float] = {}
     for prefix, own in parts.items():
         score = accuracy(outcomes(own))
