@@ -15,7 +15,7 @@ def render(found: dict[str, Any], show: int) -> str:
     parts = [runs_table([found["pooled"] | {"name": "together"}] if found["pooled"] else found["runs"])]
     for comparison in found, *found["others"]:
         parts += [_verdict(comparison, several=bool(found["others"])), _groups(comparison)]
-        parts += [_won(comparison, side, show) for side in ("run", "baseline")]
+        parts += [_wins(comparison, side, show) for side in ("run", "baseline")]
     settings = [[key, *map(setting_text, values)] for key, values in found["settings"].items()]
     parts.append(
         aligned([["setting", *names], *settings], 1 + len(names)) if settings else "No setting differs."
@@ -28,11 +28,10 @@ def runs_table(sides: list[dict[str, Any]]) -> str:
     """Takes what `Pool.to_dict` gives. A pool's seeds stand under it."""
     blocks = []
     for side in sides:
-        title = f"{side['name']} ({side['stage']}" + (
-            f", {side['seeds']} seeds)" if side["seeds"] > 1 else ")"
-        )
+        seeds = f", {side['seeds']} seeds" if side["seeds"] > 1 else ""
+        title = f"{side['name']} ({side['stage']}{seeds})"
         each = {f"  {run['name']} (seed {run['seed']})": _score(run) for run in side["each"]}
-        blocks.append({title: _score(side)} | (each if side["seeds"] > 1 else {}))
+        blocks.append({title: _score(side)} | (each if seeds else {}))
     return accuracy_table("run", blocks)
 
 
@@ -49,7 +48,7 @@ def p_text(p_value: float) -> str:
 
 
 def setting_text(value: Any) -> str:
-    return _cut(value if isinstance(value, str) else json.dumps(value, default=str))
+    return _shortened(value if isinstance(value, str) else json.dumps(value, default=str))
 
 
 def _score(row: dict[str, Any]) -> Accuracy:
@@ -86,22 +85,22 @@ def _groups(comparison: dict[str, Any]) -> str:
     return aligned(lines + [[f"all of {row['name']}", *cells(row)] for row in comparison["folders"]])
 
 
-def _won(comparison: dict[str, Any], side: str, show: int) -> str:
+def _wins(comparison: dict[str, Any], side: str, show: int) -> str:
     won = [row for row in comparison["disagreements"] if (row["difference"] > 0) == (side == "run")]
     if not won[:show]:
         return ""
     lines = [f"Where {comparison[side]} does better ({len(won[:show])} of {len(won)}):"]
     for row in won[:show]:
         label = row["set"] if row["id"] is None else f"{row['set']}, id {row['id']}"
-        lines += [f"  [{label}] {_cut(row['question'])}", f"    gold answer: {row['gold_answer']}"]
+        lines += [f"  [{label}] {_shortened(row['question'])}", f"    gold answer: {row['gold_answer']}"]
         for key in "baseline", "run":
             own = row[key]
             seeds = f" ({own['correct']} of {own['seeds']} seeds right)" * (own["seeds"] > 1)
             steps = "; ".join(map(str, own["steps"])) if isinstance(own["steps"], list) else ""
             answer = f"no answer ({own['status']})" if own["answer"] is None else own["answer"]
-            lines.append(f"    {comparison[key]}{seeds}: {_cut(steps)}  ->  {answer}")
+            lines.append(f"    {comparison[key]}{seeds}: {_shortened(steps)}  ->  {answer}")
     return "\n".join(map(one_line, lines))
 
 
-def _cut(text: str) -> str:
+def _shortened(text: str) -> str:
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}..."

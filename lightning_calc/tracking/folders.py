@@ -25,6 +25,7 @@ Kind = Literal["fit", "evaluation", "cross-validation", "series of seeds"]
 _LOCK = ".lightning-calc.lock"
 _CONFIG = "config.yaml"
 _OUTPUTS = ("metrics.csv", "results.json", "predictions.jsonl", "hparams.yaml")
+_CROSSVAL_SETTINGS = {"seed_everything", "model", "data", "reinforce", "length"}
 _NAMES = {
     "fit": (_CONFIG, *_OUTPUTS),
     "evaluation": (_CONFIG, *_OUTPUTS),
@@ -46,20 +47,14 @@ def kind_of(folder: Path) -> Kind | None:
     """Folders from before the manifest are known by their files."""
     if found := manifest(folder):
         return found.get("kind")
-    if _mapping(folder / "settings.json").keys() == {
-        "seed_everything",
-        "model",
-        "data",
-        "reinforce",
-        "length",
-    }:
+    if _mapping(folder / "settings.json").keys() == _CROSSVAL_SETTINGS:
         return "cross-validation"
     config = _mapping(folder / _CONFIG)
     # A user's own config may be a copy of a run's, but then no output lies beside it.
     if {"trainer", "checkpoint_every", "reinforce", "wandb"} <= config.keys() and "run_dir" not in config:
-        if storage.checkpoints_in(folder) or "train/lr" in _start(folder / "metrics.csv"):
+        if storage.checkpoints_in(folder) or "train/lr" in _first_line(folder / "metrics.csv"):
             return "fit"
-        if '"gold_answer"' in _start(folder / "predictions.jsonl"):
+        if '"gold_answer"' in _first_line(folder / "predictions.jsonl"):
             return "evaluation"
     return None
 
@@ -112,7 +107,7 @@ def _digest(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()
 
 
-def _start(path: Path) -> str:
+def _first_line(path: Path) -> str:
     if not path.is_file():
         return ""
     with path.open(errors="replace") as file:

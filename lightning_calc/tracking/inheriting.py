@@ -33,12 +33,9 @@ def inherited(command: str, checkpoint: dict[str, Any]) -> dict[str, Any]:
         processes.say(f"Not taken from the checkpoint; give them again if needed: {', '.join(left_out)}")
     data, trainer = settings.get("data", {}), settings.get("trainer", {})
     for key in data.keys() & {"path", "test_files", "extra", "held_out"}:
-        data[key] = _found_again(data[key], Path(config.get("started_in", "")))
-    if (
-        trainer.get("num_nodes", 1) != 1
-        and not processes.launcher_arguments()
-        and "NODE_RANK" not in os.environ
-    ):
+        data[key] = _located(data[key], Path(config.get("started_in", "")))
+    has_launcher = processes.launcher_arguments() or "NODE_RANK" in os.environ
+    if trainer.get("num_nodes", 1) != 1 and not has_launcher:
         processes.say(f"The fit ran on {trainer.pop('num_nodes')} nodes. Without a launcher it takes one.")
     return settings
 
@@ -52,10 +49,10 @@ def _is_safe(section: str, key: str, value: object) -> bool:
     return "class_path" not in json.dumps(value, default=str)
 
 
-def _found_again(paths: Any, started_in: Path) -> Any:
+def _located(paths: Any, started_in: Path) -> Any:
     """A relative path may be meant from the folder that the run started in."""
     if isinstance(paths, list):
-        return [_found_again(path, started_in) for path in paths]
+        return [_located(path, started_in) for path in paths]
     if paths and not (path := Path(paths).expanduser()).exists() and (started_in / path).exists():
         return str(started_in / path)
     return paths

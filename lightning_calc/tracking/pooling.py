@@ -13,7 +13,7 @@ from lightning_calc.tracking.estimates import Accuracy, accuracy
 from lightning_calc.tracking.results import Run
 from lightning_calc.tracking.scores import Prediction, Tries, outcomes, set_name
 
-SEED, FOLD = "seed_everything", "data.fold"
+_SEED = "seed_everything"
 
 # These settings change what a run logs and where, and not what it learns.
 _BOOKKEEPING = re.compile(
@@ -54,33 +54,40 @@ class Pool:
 
     def to_dict(self) -> dict[str, Any]:
         each = [
-            {"name": run.name, "seed": run.settings.get(SEED), **vars(Pool([run]).score)} for run in self.runs
+            {"name": run.name, "seed": run.settings.get(_SEED), **vars(Pool([run]).score)}
+            for run in self.runs
         ]
         return {"name": self.name, "stage": self.stage, **vars(self.score), "each": each}
 
 
 def pooled(runs: Sequence[Run]) -> list[Pool]:
-    questions = {run: Counter(key for key, _ in _by_problem(run)) for run in runs}
-    groups = grouped(runs, (SEED,), lambda a, b: a.stage == b.stage and questions[a] == questions[b])
-    return [Pool(group) for group in groups]
+    """Seeds are pooled only if they were given the same questions, at the same stage."""
+    given = {run: (run.stage, _by_problem(run).keys()) for run in runs}
+    return [Pool(group) for group in _grouped(runs, (_SEED,), given.get)]
 
 
-def grouped(
-    runs: Sequence[Run], varying: Collection[str], alike: Callable[[Run, Run], bool] = lambda a, b: True
+def by_recipe(runs: Sequence[Run]) -> list[list[Run]]:
+    """The seeds and folds of each recipe together, unless it is the only recipe."""
+    groups = _grouped(runs, (_SEED, "data.fold"))
+    return groups if len(groups) > 1 else [[run] for run in runs]
+
+
+def _grouped(
+    runs: Sequence[Run], varying: Collection[str], shared: Callable[[Run], object] = lambda run: None
 ) -> list[list[Run]]:
     """Runs whose recipes differ in the `varying` settings, and in no others.
 
     Runs that differ in no setting stay apart, since what was changed between them must then be the code.
     """
+
+    def belong_together(a: Run, b: Run) -> bool:
+        is_alike = recipe(a.settings, varying) == recipe(b.settings, varying) and shared(a) == shared(b)
+        return is_alike and any(a.settings.get(key) != b.settings.get(key) for key in varying)
+
     groups: list[list[Run]] = []
     for run in runs:
-        for group in groups:
-            same = recipe(run.settings, varying) == recipe(group[0].settings, varying) and alike(
-                run, group[0]
-            )
-            if same and all(any(run.settings.get(k) != o.settings.get(k) for k in varying) for o in group):
-                group.append(run)
-                break
+        if group := next((own for own in groups if all(belong_together(run, other) for other in own)), None):
+            group.append(run)
         else:
             groups.append([run])
     return groups
@@ -106,9 +113,8 @@ def differing_settings(groups: Sequence[Sequence[Run]]) -> dict[str, list[Any]]:
     having = Counter(section for run in runs for section in {key.partition(".")[0] for key in run.settings})
     sections = {section for section, count in having.items() if count == len(runs)} - {"wandb"}
     found = {}
-    for key in dict.fromkeys(
-        key for run in runs for key in run.settings if key.partition(".")[0] in sections
-    ):
+    keys = (key for run in runs for key in run.settings if key.partition(".")[0] in sections)
+    for key in dict.fromkeys(keys):
         each = [list({repr(v := run.settings.get(key)): v for run in group}.values()) for group in groups]
         if any(values != each[0] for values in each):
             found[key] = [values if len(values) > 1 else values[0] for values in each]

@@ -7,15 +7,7 @@ from typing import Any
 
 from lightning_calc.pages import save_page
 from lightning_calc.tracking.comparison_text import setting_text
-from lightning_calc.tracking.pooling import (
-    FOLD,
-    SEED,
-    common_name,
-    differing_settings,
-    grouped,
-    pooled,
-    recipe,
-)
+from lightning_calc.tracking.pooling import by_recipe, common_name, differing_settings, pooled, recipe
 from lightning_calc.tracking.report_figures import curves
 from lightning_calc.tracking.report_scores import details, failure, overview, table
 from lightning_calc.tracking.results import Run, all_runs
@@ -69,9 +61,7 @@ def write_report(folders: Sequence[Path], path: Path) -> None:
 def _settings(runs: list[Run]) -> str:
     """A test has no column of its own if it changed none of the settings of the fit that it lies in."""
     recipes = {run.folder: recipe(run.settings, ["checkpoint"]) for run in runs}
-    runs = [run for run in runs if recipes[run.folder] != recipes.get(run.folder.parent)]
-    groups = grouped(runs, (SEED, FOLD))
-    groups = groups if len(groups) > 1 else [[run] for run in runs]
+    groups = by_recipe([run for run in runs if recipes[run.folder] != recipes.get(run.folder.parent)])
     rows = [[key, *map(setting_text, values)] for key, values in differing_settings(groups).items()]
     return table("settings", ["", *map(common_name, groups)], rows)
 
@@ -95,14 +85,8 @@ def _mistake(row: dict[str, Any]) -> list[str]:
     if row.get("status") == "ok" and row.get("first_wrong_step"):
         kind = f"wrong from step {row['first_wrong_step']}"
     gold = row.get("gold_steps") or row.get("gold_equations")
-    cells = [
-        set_name([row]),
-        kind,
-        *map(row.get, ("question", "steps", "answer")),
-        gold,
-        row.get("gold_answer"),
-        str(row.get("id", "")),
-    ]
+    solved = map(row.get, ("question", "steps", "answer"))
+    cells = [set_name([row]), kind, *solved, gold, row.get("gold_answer"), str(row.get("id", ""))]
     return ["\n".join(map(str, cell)) if isinstance(cell, list) else str(cell or "") for cell in cells]
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from lightning_calc.plots import new_figure
 from lightning_calc.text.problem import NO_ANSWER
 from lightning_calc.tracking.estimates import Accuracy, counted
-from lightning_calc.tracking.pooling import FOLD, SEED, Pool, common_name, grouped
+from lightning_calc.tracking.pooling import Pool, by_recipe, common_name
 from lightning_calc.tracking.results import Run
 
 _CURVES = {
@@ -28,9 +28,7 @@ _SHARES = np.linspace(0.02, 1, 50).tolist()
 def curves(runs: Sequence[Run]) -> str:
     """The seeds and folds of a recipe share a colour, unless it is the only recipe."""
     fits = [run for run in runs if run.curves.keys() & {"train/loss", "train/lr"}]
-    groups = grouped(fits, (SEED, FOLD))
-    groups = groups if len(groups) > 1 else [[run] for run in fits]
-    return "".join(_curve(groups, key) for key in _CURVES if any(key in run.curves for run in fits))
+    return "".join(_curve(by_recipe(fits), key) for key in _CURVES if any(key in run.curves for run in fits))
 
 
 def most_confident(run: Run, shares: Sequence[float]) -> list[tuple[float, Accuracy]]:
