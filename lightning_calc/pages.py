@@ -14,13 +14,11 @@ table { border-collapse: collapse } pre { white-space: pre-wrap }
 
 
 def save_page(path: Path, title: str, body: str, style: str = "", script: str = "") -> None:
-    """Replaces only an earlier page of this title, which is known by the end of its policy."""
+    """The caller escapes the text in `body`. Besides, the page may load nothing, and run only `script`.
+
+    This replaces only an earlier page of this title, which is known by the end of its policy.
+    """
     check_own_file(path, f"='\">\n<title>{escape(title)}</title>".encode(), "an earlier page of this command")
-    write_text(path, page(title, body, style, script))
-
-
-def page(title: str, body: str, style: str = "", script: str = "") -> str:
-    """The caller escapes the text in `body`. Besides, the page may load nothing, and run only `script`."""
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     policy = f"default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
     text = f"""<!doctype html>
@@ -31,4 +29,4 @@ def page(title: str, body: str, style: str = "", script: str = "") -> str:
 {body}
 {f"<script>{script}</script>" if script else ""}</body></html>
 """
-    return text.encode(errors="replace").decode()
+    write_text(path, text.encode(errors="replace").decode())

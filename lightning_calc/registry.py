@@ -86,11 +86,11 @@ class Registry(Generic[_Entry]):
         return names[0]
 
 
-def create(registry: Registry[type[_Entry]], spec: Spec, *arguments: object) -> _Entry:
+def create(registry: Registry[type[_Entry]], spec: Spec) -> _Entry:
     """An instance of the class that `spec` names."""
     cls, options = registry.resolve(spec)
     try:
-        return cls(*arguments, **options)
+        return cls(**options)
     except TypeError as error:
         raise InputError(f"cannot make the {registry.kind} {registry.name_of(cls)!r}: {error}") from None
 

@@ -44,9 +44,7 @@ def keep_settings(folder: Path, settings: dict[str, Any]) -> None:
     path = folder / "settings.json"
     if path.exists() and any(folder.glob("**/checkpoints/*.ckpt")):
         earlier = read_json(path)
-        if changed := [
-            key for key in settings if not _agrees(earlier.get(key, settings[key]), settings[key])
-        ]:
+        if changed := [key for key, now in settings.items() if not _agrees(earlier.get(key, now), now)]:
             what = "problems" if changed == ["problems"] else f"settings of {changed[0]}"
             raise InputError(f"{folder} was started with other {what}; choose another --run_dir")
     write_json(path, settings)

@@ -66,10 +66,9 @@ def _add_model_options(parser: ArgumentParser) -> None:
 
 def _solve(args: Namespace) -> None:
     prompting = not args.questions and args.input in (None, "-") and sys.stdin.isatty()
-    rows: list[Row] = [
-        *args.questions,
-        *(_read(args.input, args.column) if args.input and not prompting else ()),
-    ]
+    rows: list[Row] = list(args.questions)
+    if args.input and not prompting:
+        rows += _read(args.input, args.column)
     if not (rows or prompting):
         raise InputError("give a question, or --input FILE")
 

@@ -15,12 +15,10 @@ from lightning_calc.decoding.settings import Decoding
 from lightning_calc.errors import InputError
 from lightning_calc.formats.equations.tokenizer import WordTokenizer
 from lightning_calc.inference.model import Model
-from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.inference.reasoner import MISFIT, Reasoner
 from lightning_calc.model import BACKBONES, DEFAULT_BACKBONE
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.text.tokenizer import SPECIALS, Tokenizer
-
-_MISFIT = "the stored weights do not fit the model's architecture"
 
 
 def check_description(description: Mapping[str, Any]) -> None:
@@ -36,14 +34,14 @@ def sizes_within(description: Mapping[str, Any], weights: Mapping[str, Tensor]) 
     stored = sum(tensor.numel() for tensor in weights.values())
     longest = max((size for tensor in weights.values() for size in tensor.shape), default=0)
     if name == "language_model" and options.get("rank", 0) > longest:
-        raise InputError(_MISFIT)
+        raise InputError(MISFIT)
     # Another backbone may have weights that it does not store. Layers also make some that they then replace.
     room = 3 * stored if name in (DEFAULT_BACKBONE, "span_pointer") else math.inf
 
     def count(module: nn.Module, key: str, parameter: Tensor) -> None:
         nonlocal room
         if threading.get_ident() == thread and (room := room - parameter.numel()) < 0:
-            raise InputError(_MISFIT)
+            raise InputError(MISFIT)
 
     with register_module_parameter_registration_hook(count):
         yield

@@ -27,6 +27,7 @@ from lightning_calc.text.targets import (
 )
 from lightning_calc.text.tokenizer import Tokenizer
 
+MISFIT = "the stored weights do not fit the model's architecture"
 _MOST_ROWS = 48  # that a large network searches at once
 
 
@@ -150,22 +151,10 @@ class Reasoner(Model):
     def _search(
         self, questions: list[str], direction: Direction, memory: Any, sample: bool
     ) -> list[list[Hypothesis]]:
-        settings, call = self.decoding, self.tool(direction)
-        constraint = (
-            self.format.constraint(questions, self.tokenizer, direction) if settings.grammar else None
-        )
-        return search(
-            self.network,
-            direction,
-            memory,
-            len(questions),
-            call,
-            settings.beam,
-            settings.max_tokens,
-            constraint,
-            sample,
-            None if sample else settings.margin,
-        )
+        settings, call, network = self.decoding, self.tool(direction), self.network
+        grammar = self.format.constraint(questions, self.tokenizer, direction) if settings.grammar else None
+        width, limit, margin = settings.beam, settings.max_tokens, None if sample else settings.margin
+        return search(network, direction, memory, len(questions), call, width, limit, grammar, sample, margin)
 
     def _call(self, direction: Direction, ids: list[int]) -> Sequence[int]:
         tokenizer, format = self.network.tokenizer, self.format
@@ -178,7 +167,7 @@ def load_weights(network: nn.Module, weights: Mapping[str, Tensor], strict: bool
     try:
         network.load_state_dict(weights, strict=strict)
     except RuntimeError:
-        raise InputError("the stored weights do not fit the model's architecture") from None
+        raise InputError(MISFIT) from None
 
 
 @lru_cache(maxsize=4096)  # the second decoder mostly makes the same calls as the first

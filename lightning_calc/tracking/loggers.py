@@ -40,10 +40,17 @@ class Wandb:
     log_model: bool | None = None
 
 
-def make_csv_logger(folder: Path, resumed_step: int, owes_validation: bool = False) -> CSVLogger:
-    table = CSVLogger(folder, name="", version="")
-    if processes.is_first():
-        _keep_earlier_rows(table, folder / "metrics.csv", resumed_step, owes_validation)
+def make_csv_logger(folder: Path, resumed_step: int, owes_validation: bool) -> CSVLogger:
+    """CSVLogger starts by deleting its file. Rows past the checkpoint go, as they will be logged again."""
+    table, path = CSVLogger(folder, name="", version=""), folder / "metrics.csv"
+    if resumed_step and processes.is_first() and path.exists():
+        with path.open(newline="") as file:
+            rows = [row for row in csv.DictReader(file) if (row.get("step") or "").isdigit()]
+        for row in rows:
+            repeated = owes_validation and bool(row.get("val/accuracy"))
+            if (step := int(row.pop("step"))) < resumed_step - repeated:
+                table.log_metrics({key: float(value) for key, value in row.items() if value}, step)
+        table.save()
     return table
 
 
@@ -53,9 +60,8 @@ def make_wandb_logger(folder: Path, settings: Wandb) -> WandbLogger:
     os.environ["WANDB_DATA_DIR"] = _USERS_DATA_DIR or str(folder.absolute() / "wandb")
     with reporting_wandb_errors("W&B did not start", ValueError):
         try:
-            return _started(
-                folder, settings, wandb_mode(settings.mode) if processes.is_first() else "disabled"
-            )
+            mode = wandb_mode(settings.mode) if processes.is_first() else "disabled"
+            return _started(folder, settings, mode)
         except wandb.errors.CommError as error:
             if _asked_mode(settings.mode):
                 raise
@@ -132,16 +138,3 @@ def _logged_in() -> bool:
         return True
     wandb.teardown()  # W&B has now read its variables, and would miss those that silence an offline run
     return False
-
-
-def _keep_earlier_rows(table: CSVLogger, path: Path, resumed_step: int, owes_validation: bool) -> None:
-    """CSVLogger starts by deleting its file. Rows past the checkpoint go, as they will be logged again."""
-    if not resumed_step or not path.exists():
-        return
-    with path.open(newline="") as file:
-        rows = [row for row in csv.DictReader(file) if (row.get("step") or "").isdigit()]
-    for row in rows:
-        repeated = owes_validation and bool(row.get("val/accuracy"))
-        if (step := int(row.pop("step"))) < resumed_step - repeated:
-            table.log_metrics({key: float(value) for key, value in row.items() if value}, step)
-    table.save()

@@ -22,9 +22,8 @@ def labelled(model: Reasoner, problems: Sequence[Problem], samples: int) -> list
             for sample in sorted(found[problem.question], key=lambda sample: -sample.score):
                 equations = ";".join(step.text for step in sample.steps)
                 # Equations that calculate nothing have only hit on a number.
-                if set(equations) & set("+-*/^(") and model.format.task.is_correct(
-                    sample.answer, problem.answer
-                ):
+                calculates = set(equations) & set("+-*/^(")
+                if calculates and model.format.task.is_correct(sample.answer, problem.answer):
                     kept.append(replace(problem, equations=equations))
                     break
     return kept

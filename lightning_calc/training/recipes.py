@@ -60,10 +60,9 @@ def instantiate(cls: type[_Instance], name: str, section: str, overrides: dict[s
     settings: dict[str, Any] = {}
     for layer in (*(flattened(read(path).get(section) or {})[1] for path in chain(name)), overrides):
         for key, value in layer.items():
-            earlier = settings.get(key)
-            settings[key] = (
-                earlier | value if isinstance(earlier, dict) and isinstance(value, dict) else value
-            )
+            earlier: Any = settings.get(key)
+            is_group = isinstance(earlier, dict) and isinstance(value, dict)
+            settings[key] = earlier | value if is_group else value
     parser = ArgumentParser(exit_on_error=False)
     parser.add_class_arguments(cls, section)
     try:

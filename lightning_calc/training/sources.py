@@ -18,7 +18,7 @@ from lightning_calc.training.processes import say
 from lightning_calc.training.selection import problems_of
 
 _FORMAT_SAMPLE = 2000  # problems of each stored split, whose solutions decide the format
-_SHOWN = 3  # rows with a fault
+_FAULTS_LISTED = 3
 _RELEASE_TRAINING = ("train-easy", "train-medium", "train-hard")
 
 
@@ -98,5 +98,5 @@ def _warn(faulty: list[Entry], total: int, path: object) -> None:
         say(
             f"warning: {len(faulty):,} of {total:,} rows have a fault. They are not trained on, and still "
             f"count in validation and test.{hint}",
-            *(f"  {entry.place}: {entry.fault}" for entry in faulty[:_SHOWN]),
+            *(f"  {entry.place}: {entry.fault}" for entry in faulty[:_FAULTS_LISTED]),
         )

@@ -51,9 +51,6 @@ def _unused(reasoner: Model, settings: ModelSettings, optimization: Optimization
         yield decoding, "model.decoding", "with vote: score", "plausibility"
     if decoding.grammar and not (
         isinstance(reasoner, Reasoner)
-        and any(
-            reasoner.format.constraint(["1"], reasoner.tokenizer, direction)
-            for direction in reasoner.directions
-        )
+        and any(reasoner.format.constraint(["1"], reasoner.tokenizer, d) for d in reasoner.directions)
     ):
         yield decoding, "model.decoding", "with this format and these decoders", "grammar"
