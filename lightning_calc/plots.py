@@ -1,5 +1,6 @@
 """Figures that need no screen. Matplotlib is slow to import, so that waits until one is drawn."""
 
+import io
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -23,7 +24,13 @@ def check_own_figure(path: Path) -> None:
     check_own_file(path, f"Software\0{_SOFTWARE}".encode(), f"a picture that is marked as {_SOFTWARE}'s")
 
 
-def save_figure(figure: "Figure", path: Path) -> None:
-    with replacing(path) as draft, warnings.catch_warnings():
+def as_png(figure: "Figure") -> bytes:
+    with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the font lacks a sign of a user's text
-        figure.savefig(draft, format="png", metadata={"Software": _SOFTWARE})
+        figure.savefig(png := io.BytesIO(), format="png", metadata={"Software": _SOFTWARE})
+    return png.getvalue()
+
+
+def save_figure(figure: "Figure", path: Path) -> None:
+    with replacing(path) as draft:
+        draft.write_bytes(as_png(figure))

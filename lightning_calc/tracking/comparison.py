@@ -5,9 +5,11 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from lightning_calc.data.tables import column_key
 from lightning_calc.errors import InputError
-from lightning_calc.tracking.estimates import Difference, accuracy, adjusted, difference
+from lightning_calc.tracking.estimates import accuracy, adjusted, difference
 from lightning_calc.tracking.pooling import Pool, differing_settings, pooled
 from lightning_calc.tracking.results import Run, common_parent, read_run, run_folders
 from lightning_calc.tracking.scores import Tries, folder_name, outcomes, parted, set_name
@@ -34,9 +36,9 @@ def paired(baseline: Pool, other: Pool) -> list[Tries]:
     return [[*own, *other.problems[key]] for key, own in baseline.problems.items() if key in other.problems]
 
 
-def paired_difference(baseline: Pool, pairs: Sequence[Tries]) -> Difference:
-    both, seeds = outcomes(pairs), len(baseline.runs)
-    return difference(both[:, :seeds], both[:, seeds:])
+def both_outcomes(baseline: Pool, pairs: Sequence[Tries]) -> list[np.ndarray]:
+    """Those of the baseline, and those of the other side."""
+    return np.hsplit(outcomes(pairs), [len(baseline.runs)])
 
 
 def mismatches(baseline: Pool, other: Pool) -> list[str]:
@@ -84,12 +86,11 @@ def _sides(by_argument: list[list[Run]]) -> list[Pool]:
 def _comparison(baseline: Pool, other: Pool, by: str | None) -> dict[str, Any]:
     if not (pairs := paired(baseline, other)):
         raise InputError(mismatches(baseline, other)[0])
-    seeds = len(baseline.runs)
 
     def summed(own: Sequence[Tries]) -> dict[str, Any]:
-        both = outcomes(own)
-        scores = [vars(accuracy(side)) for side in (both[:, :seeds], both[:, seeds:])]
-        return {"problems": len(own), "accuracies": scores, **vars(paired_difference(baseline, own))}
+        sides = both_outcomes(baseline, own)
+        scores = [vars(accuracy(side)) for side in sides]
+        return {"problems": len(own), "accuracies": scores, **vars(difference(*sides))}
 
     def table(parts: dict[str, list[Tries]]) -> list[dict[str, Any]]:
         return _with_adjusted([{"name": name, **summed(own)} for name, own in parts.items()])
@@ -103,7 +104,7 @@ def _comparison(baseline: Pool, other: Pool, by: str | None) -> dict[str, Any]:
         **summed(pairs),
         "groups": table(dict(sorted(parted(pairs, _column(by, pairs) if by else set_name).items()))),
         "folders": table(folders),
-        "disagreements": _disagreements(pairs, seeds),
+        "disagreements": _disagreements(baseline, pairs),
     }
 
 
@@ -125,10 +126,10 @@ def _with_adjusted(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     return [row | {"adjusted_p_value": value} for row, value in zip(rows, corrected, strict=True)]
 
 
-def _disagreements(pairs: Sequence[Tries], seeds: int) -> list[dict[str, Any]]:
+def _disagreements(baseline: Pool, pairs: Sequence[Tries]) -> list[dict[str, Any]]:
     """The clearest come first."""
-    both = outcomes(pairs)
-    gains = (both[:, seeds:].mean(1) - both[:, :seeds].mean(1)).tolist()
+    first, second = both_outcomes(baseline, pairs)
+    gains, seeds = (second.mean(1) - first.mean(1)).tolist(), len(baseline.runs)
     found = [
         {
             "id": tries[0].get("id", tries[-1].get("id")),

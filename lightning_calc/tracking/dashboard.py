@@ -1,6 +1,7 @@
 """A W&B workspace for the keys that runs log."""
 
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any, Literal
 
 import wandb
@@ -63,7 +64,8 @@ def outline() -> str:
 
 
 def workspace(entity: str, project: str) -> Any:
-    workspaces = _workspaces()
+    from wandb_workspaces import workspaces
+
     sections = [
         workspaces.Section(name=name, panels=list(map(_build, panels)), is_open=True)
         for name, panels in SECTIONS.items()
@@ -73,20 +75,13 @@ def workspace(entity: str, project: str) -> Any:
 
 def save(entity: str | None, project: str | None) -> str:
     """Returns the workspace's address."""
-    _workspaces()  # a missing extra is reported before anyone logs in for nothing
+    if not find_spec("wandb_workspaces"):  # This is reported before anyone logs in for nothing.
+        raise InputError("a dashboard needs the `dashboard` extra: pip install wandb-workspaces")
     with reporting_wandb_errors("W&B did not save the dashboard", WandbApiFailedError, ValueError):
         wandb_mode("online")  # refuses a user who is not logged in, whom W&B would prompt
         if not (entity := entity or wandb.Api().default_entity):
             raise InputError("your W&B account has no default entity; give --entity")
         return workspace(entity, project_name(project)).save().url
-
-
-def _workspaces() -> Any:
-    try:
-        from wandb_workspaces import workspaces
-    except ImportError:
-        raise InputError("a dashboard needs the `dashboard` extra: pip install wandb-workspaces") from None
-    return workspaces
 
 
 def _build(panel: Panel) -> Any:

@@ -13,7 +13,7 @@ from lightning_calc.tracking.estimates import Accuracy, accuracy
 from lightning_calc.tracking.results import Run
 from lightning_calc.tracking.scores import Prediction, Tries, outcomes, set_name
 
-_SEED = "seed_everything"
+SEED = "seed_everything"
 
 # These settings change what a run logs and where, and not what it learns.
 _BOOKKEEPING = re.compile(
@@ -54,8 +54,7 @@ class Pool:
 
     def to_dict(self) -> dict[str, Any]:
         each = [
-            {"name": run.name, "seed": run.settings.get(_SEED), **vars(Pool([run]).score)}
-            for run in self.runs
+            {"name": run.name, "seed": run.settings.get(SEED), **vars(Pool([run]).score)} for run in self.runs
         ]
         return {"name": self.name, "stage": self.stage, **vars(self.score), "each": each}
 
@@ -63,12 +62,12 @@ class Pool:
 def pooled(runs: Sequence[Run]) -> list[Pool]:
     """Seeds are pooled only if they were given the same questions, at the same stage."""
     given = {run: (run.stage, _by_problem(run).keys()) for run in runs}
-    return [Pool(group) for group in _grouped(runs, (_SEED,), given.get)]
+    return [Pool(group) for group in _grouped(runs, (SEED,), given.get)]
 
 
 def by_recipe(runs: Sequence[Run]) -> list[list[Run]]:
     """The seeds and folds of each recipe together, unless it is the only recipe."""
-    groups = _grouped(runs, (_SEED, "data.fold"))
+    groups = _grouped(runs, (SEED, "data.fold"))
     return groups if len(groups) > 1 else [[run] for run in runs]
 
 

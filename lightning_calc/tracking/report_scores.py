@@ -6,9 +6,9 @@ from html import escape
 import numpy as np
 
 from lightning_calc.tracking import report_figures
-from lightning_calc.tracking.comparison import mismatches, paired, paired_difference
+from lightning_calc.tracking.comparison import both_outcomes, mismatches, paired
 from lightning_calc.tracking.comparison_text import p_text, points, points_between
-from lightning_calc.tracking.estimates import Accuracy, accuracy
+from lightning_calc.tracking.estimates import Accuracy, accuracy, difference
 from lightning_calc.tracking.pooling import Pool
 from lightning_calc.tracking.scores import Prediction, by_folder, measures
 
@@ -89,7 +89,7 @@ def _differences(pools: Sequence[Pool]) -> str:
     for pool in pools[1:]:
         notes += mismatches(pools[0], pool)
         if pairs := paired(pools[0], pool):
-            found = paired_difference(pools[0], pairs)
+            found = difference(*both_outcomes(pools[0], pairs))
             counts = map(str, (len(pairs), found.better, found.worse))
             gain = [points(found.difference), points_between(found.interval)]
             rows.append([_title(pool), *gain, f"{p_text(found.p_value)} ({found.test})", *counts])

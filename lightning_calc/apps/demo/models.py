@@ -1,10 +1,8 @@
 """The models that the page offers, shared by all visitors."""
 
-import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from pathlib import Path
 
 from lightning_calc.decoding.ranking import Candidate, Ranking
 from lightning_calc.errors import InputError
@@ -13,6 +11,7 @@ from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.inference.model import Model
 from lightning_calc.inference.solution import Solution
 from lightning_calc.inference.solver import AUTO, Attempt, Solver
+from lightning_calc.plots import as_png
 
 _LARGE = "general"  # the bundled model that is slow to load
 _LEAST_BEAM = 4  # of the search for other candidates
@@ -60,7 +59,7 @@ class Models:
 
     def picture(self, model: Model, ranking: Ranking) -> bytes:
         """The attention of the winning solution, as a PNG."""
-        return self._worker.submit(_picture, model, ranking).result()
+        return self._worker.submit(lambda: as_png(drawing.figure(attention_map(model, ranking)))).result()
 
     def close(self) -> None:
         self._worker.shutdown(wait=False, cancel_futures=True)
@@ -73,10 +72,3 @@ class Models:
             is_bundled, auto = name in storage.bundled(), self._solvers[AUTO]
             self._solvers[name] = Solver({name: auto.model(name)}) if is_bundled else Solver.load(name)
         return self._solvers[name]
-
-
-def _picture(model: Model, ranking: Ranking) -> bytes:
-    attention = attention_map(model, ranking)
-    with tempfile.TemporaryDirectory() as folder:
-        drawing.save(attention, path := Path(folder, "attention.png"))
-        return path.read_bytes()
