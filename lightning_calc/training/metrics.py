@@ -3,10 +3,13 @@
 import json
 import math
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import Any, SupportsFloat, get_args
+from typing import Any, get_args
+
+import torch
+from torch import Tensor
+from torchmetrics import Metric, SumMetric
 
 from lightning_calc.decoding.ranking import Ranking
 from lightning_calc.formats import SolutionFormat
@@ -14,7 +17,6 @@ from lightning_calc.inference.solution import solution
 from lightning_calc.symbolic.errors import ErrorKind
 from lightning_calc.text.problem import Problem, Step
 from lightning_calc.text.targets import Direction
-from lightning_calc.training.processes import gathered
 
 FAILURES = ("wrong_answer", "no_answer", "unfinished", "refused", *get_args(ErrorKind))
 _LAST_STEP = 6  # mistakes in later steps are counted with it
@@ -58,43 +60,71 @@ def _first_wrong_step(steps: Sequence[Step], gold: Sequence[Step]) -> int | None
     return next((n for n, (a, b) in enumerate(zip_longest(steps, gold), 1) if terms(a) != terms(b)), None)
 
 
-def _hits(prediction: Prediction) -> dict[str, bool]:
-    """The metrics that apply to a prediction. Every problem is either correct or one kind of failure."""
-    correct, status = prediction["correct"], prediction["status"]
-    directions = [d for d in get_args(Direction) if f"correct_{d}" in prediction]
-    hits = {"accuracy": correct} | {f"accuracy_{d}": prediction[f"correct_{d}"] for d in directions}
-    failure = None if correct else "wrong_answer" if status == "ok" else status
-    hits |= {f"failures/{kind}": kind == failure for kind in FAILURES}
-    if prediction["gold_steps"]:
+class Scores(Metric):
+    """Shares of the problems. Every problem is either correct or one kind of failure."""
+
+    hits: Tensor
+    judged: Tensor
+
+    def __init__(self, directions: Sequence[Direction]) -> None:
+        super().__init__()
+        self.directions = directions
+        self.names = ["accuracy", *(f"accuracy_{d}" for d in directions), "exact_steps"]
+        self.names += [f"failures/{kind}" for kind in FAILURES]
+        self.names += ["right_by_wrong_steps", *(f"wrong_from_step/{n + 1}" for n in range(_LAST_STEP))]
+        for state in ("hits", "judged"):
+            self.add_state(state, torch.zeros(len(self.names), dtype=torch.long), dist_reduce_fx="sum")
+
+    def update(self, predictions: Sequence[Prediction]) -> None:
+        for index, column in enumerate(zip(*map(self._outcomes, predictions), strict=True)):
+            self.hits[index] += column.count(True)
+            self.judged[index] += len(column) - column.count(None)
+
+    def compute(self) -> dict[str, float]:
+        totals = zip(self.names, self.hits.tolist(), self.judged.tolist(), strict=True)
+        return {name: hits / judged for name, hits, judged in totals if judged}
+
+    def _outcomes(self, prediction: Prediction) -> list[bool | None]:
+        failure = "wrong_answer" if prediction["status"] == "ok" else prediction["status"]
         step = min(prediction["first_wrong_step"] or 0, _LAST_STEP)
-        hits |= {"exact_steps": prediction["exact_steps"], "right_by_wrong_steps": correct and step > 0}
-        hits |= {f"wrong_from_step/{n}": not correct and step == n for n in range(1, _LAST_STEP + 1)}
-    return hits
+        by_step = [prediction["correct"] and step > 0]
+        by_step += [not prediction["correct"] and step == n + 1 for n in range(_LAST_STEP)]
+        return [
+            prediction["correct"],
+            *(prediction[f"correct_{direction}"] for direction in self.directions),
+            prediction["exact_steps"],
+            *(not prediction["correct"] and failure == kind for kind in FAILURES),
+            *(outcome if prediction["gold_steps"] else None for outcome in by_step),
+        ]
 
 
 class Evaluation:
-    """Means over the problems of one pass: for all sets together, and under its name for each set."""
+    """The scores of one pass over the `val` or `test` sets: for each set, and for all together."""
 
-    def __init__(self) -> None:
-        self._sums: Counter[str] = Counter()
-        self._problems: Counter[str] = Counter()
+    def __init__(
+        self, stage: str, sets: Sequence[str], directions: Sequence[Direction], device: torch.device
+    ) -> None:
+        # `MeanMetric` ignores its weights when it is told to let NaN through.
+        self.loss, self.count = (SumMetric(nan_strategy="disable").to(device) for _ in range(2))
+        self.stage = stage
+        self.scores = {
+            prefix: Scores(directions).to(device) for prefix in (stage, *(f"{stage}/{s}" for s in sets))
+        }
+        self.add(predictions=[])
+        self.add_loss(0.0, 0)
 
     def add(self, predictions: list[Prediction]) -> list[Prediction]:
-        for prediction in predictions:
-            hits = _hits(prediction)
-            hits |= {f"{prediction['set']}/{name}": hit for name, hit in hits.items()}
-            self._sums.update(hits)
-            self._problems.update(hits.keys())
+        for prefix, scores in self.scores.items():
+            scores.update([p for p in predictions if prefix in (self.stage, f"{self.stage}/{p['set']}")])
         return predictions
 
-    def add_loss(self, loss: SupportsFloat, problems: int) -> None:
-        self._sums.update({"loss": float(loss) * problems})
-        self._problems.update(loss=problems)
+    def add_loss(self, loss: Tensor | float, problems: int) -> None:
+        self.loss.update(float(loss) * problems)
+        self.count.update(problems)
 
     def compute(self) -> dict[str, float]:
-        """The means over all processes, each of which must call this."""
-        sums, problems = Counter[str](), Counter[str]()
-        for own in gathered(self):
-            sums.update(own._sums)
-            problems.update(own._problems)
-        return {name: total / problems[name] for name, total in sums.items() if not math.isnan(total)}
+        values = {
+            f"{prefix}/{name}": v for prefix, own in self.scores.items() for name, v in own.compute().items()
+        }
+        loss = (self.loss.compute() / self.count.compute()).item()
+        return values | ({} if math.isnan(loss) else {f"{self.stage}/loss": loss})

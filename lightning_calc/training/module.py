@@ -111,9 +111,10 @@ class CalcModule(pl.LightningModule):
         **overrides: Any,
     ) -> Self:
         """Takes Lightning's arguments. Whatever `weights_only` says, only tensors and plain data are read."""
-        if isinstance(checkpoint_path, str | Path):
-            checkpoint_path = Path(checkpoint_path).expanduser()
-        checkpoint = storage.read_checkpoint(checkpoint_path, map_location or "cpu")
+        source = (
+            Path(checkpoint_path).expanduser() if isinstance(checkpoint_path, str | Path) else checkpoint_path
+        )
+        checkpoint = storage.read_checkpoint(source, map_location or "cpu")
         given = (load_hparams_from_yaml(hparams_file) if hparams_file else {}) | overrides
         module = cls(**_stored_settings(cls, checkpoint) | given)
         module.strict_loading = strict is not False
@@ -213,8 +214,12 @@ class CalcModule(pl.LightningModule):
     def on_train_batch_start(self, batch: Batch, batch_idx: int) -> None:
         if data := self.data:
             # Checkpoints hold no random state. Reseeding makes a resumed run's dropout repeat exactly.
-            within_step = batch_idx % self.trainer.accumulate_grad_batches
-            place = [data.seed, self.global_step, within_step, self.global_rank]
+            place = [
+                data.seed,
+                self.global_step,
+                batch_idx % self.trainer.accumulate_grad_batches,
+                self.global_rank,
+            ]
             torch.manual_seed(int(np.random.SeedSequence(place).generate_state(1)[0]))
         self._seek_schedule()
         self.log("train/lr", self.trainer.optimizers[0].param_groups[0]["lr"], batch_size=len(batch))
@@ -232,9 +237,10 @@ class CalcModule(pl.LightningModule):
         return loss
 
     def on_validation_epoch_start(self) -> None:
-        self._evaluation = Evaluation()
+        self._start_evaluation("val")
 
-    on_test_epoch_start = on_validation_epoch_start
+    def on_test_epoch_start(self) -> None:
+        self._start_evaluation("test")
 
     def validation_step(self, batch: Batch, batch_idx: int, dataloader_idx: int = 0) -> Any:
         if questions := (batch := self._as_batch(batch)).questions:
@@ -245,13 +251,13 @@ class CalcModule(pl.LightningModule):
         return self._evaluation.add(self._predict("test", batch, dataloader_idx))
 
     def predict_step(self, batch: Batch, batch_idx: int, dataloader_idx: int = 0) -> list[Prediction]:
-        return self._predict("predict", batch, dataloader_idx)
+        return self._predict("test", batch, dataloader_idx)
 
     def on_validation_epoch_end(self) -> None:
-        self._log_evaluation("val")
+        self._log_evaluation()
 
     def on_test_epoch_end(self) -> None:
-        self._log_evaluation("test")
+        self._log_evaluation()
 
     def _hold(self, reasoner: Model) -> None:
         self.reasoner, self.network = reasoner, reasoner.network
@@ -279,8 +285,9 @@ class CalcModule(pl.LightningModule):
         }
 
     def _rate(self, step: int) -> float:
-        total_steps = min(self.cross_entropy_steps, self._total_steps)
-        return self.fixed_rate or self.optimization.rate(step, total_steps)
+        return self.fixed_rate or self.optimization.rate(
+            step, min(self.cross_entropy_steps, self._total_steps)
+        )
 
     def _seek_schedule(self) -> None:
         """A resumed run may have a new length, and a callback may have just ended the cross-entropy phase."""
@@ -291,7 +298,10 @@ class CalcModule(pl.LightningModule):
     def _set_names(self, stage: str) -> list[str]:
         if self.data:
             return list(self.data.validation_sets if stage == "val" else self.data.test_sets)
-        loaders = getattr(self.trainer, f"{stage}_dataloaders")
+        trainer = self.trainer
+        loaders = (
+            trainer.predict_dataloaders if trainer.predicting else getattr(trainer, f"{stage}_dataloaders")
+        )
         count = len(loaders) if isinstance(loaders, list | tuple | dict) else 1
         return ["all"] if count == 1 else [f"loader{index}" for index in range(count)]
 
@@ -300,9 +310,11 @@ class CalcModule(pl.LightningModule):
         rankings = reasoner.solve([problem.question for problem in batch])
         return [judge(name, p, ranking, reasoner.format) for p, ranking in zip(batch, rankings, strict=True)]
 
-    def _log_evaluation(self, stage: str) -> None:
-        for name, value in self._evaluation.compute().items():
-            key = f"{stage}/{name}"
+    def _start_evaluation(self, stage: str) -> None:
+        self._evaluation = Evaluation(stage, self._set_names(stage), self._built().directions, self.device)
+
+    def _log_evaluation(self) -> None:
+        for key, value in self._evaluation.compute().items():
             self.log(key, value, prog_bar=key == "val/accuracy", sync_dist=True, reduce_fx="max")
 
 

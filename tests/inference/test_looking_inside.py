@@ -17,7 +17,7 @@ from lightning_calc.model.dual_decoder.attention import CrossAttention
 from lightning_calc.model.dual_decoder.kernels import plain_linear
 from lightning_calc.text.problem import Problem, Step
 from lightning_calc.tracking.scores import results_table
-from lightning_calc.training.metrics import Evaluation, judge
+from lightning_calc.training.metrics import Scores, judge
 
 QUESTION = "What is prob of sequence jx when two letters picked without replacement from {x: 3, j: 7}?"
 
@@ -105,8 +105,8 @@ def test_wrong_answers_are_sorted_by_their_first_wrong_step():
         judged("3", *gold.steps[:2]),
     ]
     assert [row["first_wrong_step"] for row in rows] == [None, 1, 2, 3]
-    scores = Evaluation()
-    scores.add(rows)
+    scores = Scores(["l2r"])
+    scores.update(rows)
     shares = scores.compute()
     assert [shares[f"wrong_from_step/{step}"] for step in (1, 2, 3)] == [0, 0.25, 0.25]
     assert shares["right_by_wrong_steps"] == 0.25

@@ -54,10 +54,10 @@ def seen(batches):
 
 
 def test_the_validation_loss_is_the_mean_over_the_problems():
-    evaluation = Evaluation()
+    evaluation = Evaluation("val", [], ["l2r"], torch.device("cpu"))
     evaluation.add_loss(1.0, 3)
     evaluation.add_loss(5.0, 1)
-    assert evaluation.compute()["loss"] == 2
+    assert evaluation.compute()["val/loss"] == 2
 
 
 def test_fit_save_load_and_solve():

@@ -25,7 +25,7 @@ from data_gen.__main__ import main as data_gen
 from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.text.problem import Problem, Step
 from lightning_calc.training import recipes
-from lightning_calc.training.metrics import Evaluation, judge
+from lightning_calc.training.metrics import Scores, judge
 from lightning_calc.training.module import CalcModule
 from lightning_calc.training.optimization import Optimization
 
@@ -70,10 +70,10 @@ def test_scores_count_every_problem():
             "set", Problem("?", "2", [Step("1+1", "2")]), ranking(candidates, "answer"), solution_format()
         )
 
-    scores = Evaluation()
-    scores.add([prediction("2", "3"), prediction("3", "2"), prediction(None, "2")])
-    scores.add([prediction(None, None, "too_large")])
-    expected = {
+    scores = Scores(["l2r", "r2l"])
+    scores.update([prediction("2", "3"), prediction("3", "2"), prediction(None, "2")])
+    scores.update([prediction(None, None, "too_large")])
+    assert {name: value for name, value in scores.compute().items() if value} == {
         "accuracy": 0.5,
         "accuracy_l2r": 0.25,
         "accuracy_r2l": 0.5,
@@ -82,8 +82,6 @@ def test_scores_count_every_problem():
         "failures/too_large": 0.25,
         "right_by_wrong_steps": 0.25,
     }
-    expected |= {f"set/{name}": value for name, value in expected.items()}
-    assert {name: value for name, value in scores.compute().items() if value} == expected
 
 
 def test_a_killed_fit_resumes_to_the_same_weights(tiny_config, tiny_run, tmp_path):
