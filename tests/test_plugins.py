@@ -212,12 +212,14 @@ def test_an_own_tool_format_and_ranker_work_together():
 
 @pytest.mark.parametrize("each", [TASKS, FORMATS, TOOLS, BACKBONES, RANKERS], ids=lambda each: each.kind)
 def test_only_its_registry_line_names_a_built_in_entrys_file(each):
-    """So deleting the file and that line removes the entry. The interfaces' own defaults are exempt."""
+    """So deleting both removes the entry. Defaults are exempt, and one entry may extend another."""
     sources = {
         path: path.read_text()
         for folder in ("lightning_calc", "data_gen")
         for path in (ROOT / folder).rglob("*.py")
     }
+    entries = {ROOT / f"{place.partition(':')[0].replace('.', '/')}.py" for place in each.built_in.values()}
+    entries = {path for path in entries if "= Registry(" not in sources.get(path, "")}
     for name, place in each.built_in.items():
         module = place.partition(":")[0].removesuffix(".network")
         if name not in ("numeric", "score"):
@@ -225,6 +227,6 @@ def test_only_its_registry_line_names_a_built_in_entrys_file(each):
             users = [
                 path
                 for path, text in sources.items()
-                if re.search(rf"{module}\b", text) and not str(path).startswith(own)
+                if re.search(rf"{module}\b", text) and not str(path).startswith(own) and path not in entries
             ]
             assert len(users) == 1, (name, users)

@@ -8,7 +8,6 @@ import pytorch_lightning as pl
 from lightning_calc.inference.description import describe
 from lightning_calc.inference.model import Model
 from lightning_calc.model.cpu import has_int8
-from lightning_calc.model.language_model.network import LanguageModel
 
 
 class RoundFrozenLayers(pl.Callback):
@@ -21,12 +20,12 @@ class RoundFrozenLayers(pl.Callback):
             with trainer.precision_plugin.forward_context():
                 module.network.round_frozen()
 
-    def on_test_epoch_start(self, trainer: pl.Trainer, module: Any) -> None:
+    def on_test_epoch_start(self, trainer: pl.Trainer, pl_module: Any) -> None:
         """Outside a fit, a model is scored on the network that `solve` runs, which no batch can sway."""
-        network, own = module.network, module.reasoner
-        if trainer.state.fn != "fit" and _can_round(trainer, module) and network.is_mapped:
+        network, own = pl_module.network, pl_module.reasoner
+        if trainer.state.fn != "fit" and _can_round(trainer, pl_module) and network.is_mapped:
             faster = network.for_solving(describe(own), network.state_dict(), False, **own.options)
-            self._trainable, module.reasoner = own, replace(own, network=faster or network)
+            self._trainable, pl_module.reasoner = own, replace(own, network=faster or network)
 
     def teardown(self, trainer: pl.Trainer, module: Any, stage: str) -> None:
         if self._trainable:
@@ -37,4 +36,4 @@ class RoundFrozenLayers(pl.Callback):
 
 def _can_round(trainer: pl.Trainer, module: Any) -> bool:
     is_on_cpu = trainer.strategy.root_device.type == "cpu"
-    return isinstance(module.network, LanguageModel) and is_on_cpu and has_int8()
+    return hasattr(module.network, "round_frozen") and is_on_cpu and has_int8()

@@ -11,8 +11,6 @@ from torch.optim import Optimizer
 from torch.utils._pytree import tree_map_only
 
 from lightning_calc.errors import InputError
-from lightning_calc.model.language_model.base import layers_of
-from lightning_calc.model.language_model.network import LanguageModel
 
 
 class Sharded(DDPStrategy):
@@ -24,11 +22,10 @@ class Sharded(DDPStrategy):
 
     def configure_ddp(self) -> None:
         assert self.lightning_module is not None
-        if not isinstance(network := self.lightning_module.network, LanguageModel):
+        if not (parts_to_shard := getattr(self.lightning_module.network, "parts_to_shard", None)):
             raise InputError("only a language model can be sharded; leave out trainer.strategy")
         mesh = init_device_mesh(self.root_device.type, (self.world_size,))
-        network.widen()
-        for part in (*layers_of(network.model), network.model):
+        for part in parts_to_shard():
             fully_shard(part, mesh=mesh, reshard_after_forward=False)
 
     def on_validation_start(self) -> None:

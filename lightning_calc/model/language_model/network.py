@@ -15,7 +15,7 @@ from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Questions, Targets
 from lightning_calc.model.cpu import has_int8
 from lightning_calc.model.hugging_face import import_extra, locate
-from lightning_calc.model.language_model.base import load_base, load_tokenizer, training_on_cpu
+from lightning_calc.model.language_model.base import layers_of, load_base, load_tokenizer, training_on_cpu
 from lightning_calc.model.language_model.cache import PaddedCache
 from lightning_calc.model.language_model.frozen import FrozenLinear
 from lightning_calc.model.language_model.llama import MergedLlama
@@ -133,6 +133,11 @@ class LanguageModel(SubwordModel):
         self.is_mapped, dtype = False, self.model.get_input_embeddings().weight.dtype
         for layer in self.frozen:
             layer.weight.data = layer.weight.data.to(dtype)
+
+    def parts_to_shard(self) -> list[nn.Module]:
+        """Each layer, and then the rest."""
+        self.widen()
+        return [*layers_of(self.model), self.model]
 
     def pretrained_parameters(self) -> Iterable[nn.Parameter]:
         return (parameter for name, parameter in self.named_parameters() if ".lora_" not in name)
