@@ -72,7 +72,7 @@ def write_sums():
 
 
 def test_the_examples_are_short_and_the_docs_explain_each():
-    docs = (ROOT / "docs/extending.md").read_text() + (ROOT / "docs/python.md").read_text()
+    docs = (ROOT / "docs/extending.md").read_text() + (ROOT / "docs/training.md").read_text()
     for path in EXAMPLES.glob("*.py"):
         assert len(path.read_text().splitlines()) < 60 and f"examples/{path.name}" in docs
 
