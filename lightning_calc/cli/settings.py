@@ -9,7 +9,7 @@ import pytorch_lightning as pl
 import yaml
 from jsonargparse import Namespace
 from jsonargparse.typing import PositiveInt
-from pytorch_lightning.cli import LightningArgumentParser
+from pytorch_lightning.cli import LightningArgumentParser, LightningCLI
 
 from lightning_calc.arguments import PLUGIN_HELP
 from lightning_calc.cli.subclasses import choose_classes, class_paths
@@ -20,10 +20,10 @@ from lightning_calc.training import processes, recipes
 from lightning_calc.training.reinforce import Reinforcement
 
 _TRAINER_DEFAULTS = {
-    "trainer.devices": 1,  # more would multiply the recipe's batch size
-    "trainer.use_distributed_sampler": False,  # the loaders share the data out themselves
-    "trainer.num_sanity_val_steps": 0,
-    "trainer.enable_model_summary": False,
+    "devices": 1,  # more would multiply the recipe's batch size
+    "use_distributed_sampler": False,  # the loaders share the data out themselves
+    "num_sanity_val_steps": 0,
+    "enable_model_summary": False,
 }
 _SEEDS_HELP = "--seeds S [S ...] runs once for each seed, as one W&B group, and sums the seeds up."
 _CROSSVAL_HELP = (
@@ -98,15 +98,15 @@ def parse(command: str, request: Request) -> Settings:
     arguments += [*request.arguments, *processes.launcher_arguments()]
     arguments += [f"--{key}={place}" for key, place in places.items() if place]
     classes, arguments = choose_classes(arguments, inherits=start.checkpoint is not None)
-    parser = _parser(command, stage, classes)
-    config = parser.parse_args(arguments)
+    cli = _CLI(command, stage, classes, arguments)
+    config = cli.config
     if config.plugin:
         raise InputError("a plugin is named on the command line, by --plugin, and not in a config")
     if config.ckpt_path not in (None, "last") and not start.checkpoint:
         raise InputError("--ckpt_path cannot be abbreviated")
     if stage != "fit" and not start.checkpoint:
         raise InputError(f"{command} needs --ckpt_path: a checkpoint or the folder of a run")
-    return Settings(stage, config, start, parser, class_paths(classes))
+    return Settings(stage, config, start, cli.parser, class_paths(classes))
 
 
 class _Parser(LightningArgumentParser):
@@ -116,28 +116,45 @@ class _Parser(LightningArgumentParser):
         super().error(message, ex)
 
 
-def _parser(command: str, stage: str, classes: dict[str, Any]) -> _Parser:
-    """It has the options of LightningCLI, which would let a checkpoint's settings override the flags."""
-    # As an option of this parser, `--seeds` would make the abbreviation `--seed` ambiguous.
-    parser = _Parser(prog=f"lightning-calc {command}", epilog=_SEEDS_HELP)
-    parser.description = _CROSSVAL_HELP if command == "crossval" else f"Run Lightning's `Trainer.{stage}`."
-    add = parser.add_argument
-    add("-c", "--config", action="config", help="A recipe's name, or a YAML file.")
-    add("--seed_everything", type=bool | int, default=0, help="The seed, or true for a random one.")
-    for section, cls in {"trainer": pl.Trainer, **classes}.items():
-        parser.add_lightning_class_args(cls, section)
-    parser.set_defaults(_TRAINER_DEFAULTS)
-    add("--extends", type=str | None, default=None, help="In a config file: a recipe that it builds on.")
-    add("--plugin", type=str | None, default=None, help=PLUGIN_HELP)
-    add("--name", type=str, default="run", help="The start of the run folder's name.")
-    add("--run_dir", type=str | None, default=None, help="The run's folder. Default: runs/NAME-TIME.")
-    add("--checkpoint_every", type=PositiveInt, default=200, help="Steps between saves of last.ckpt.")
-    add("--reinforce", type=Reinforcement, default=Reinforcement())
-    add("--wandb", type=Wandb, default=Wandb())
-    parser.link_arguments("seed_everything", "data.seed", compute_fn=int)
-    loaders = ["train_dataloaders", "val_dataloaders"] if stage == "fit" else ["dataloaders"]
-    parser.add_method_arguments(pl.Trainer, stage, skip={"model", "datamodule", *loaders})
-    return parser
+class _CLI(LightningCLI):
+    """Defines and parses the options. Each run of a series then seeds and builds from its own `Settings`."""
+
+    def __init__(self, command: str, stage: str, classes: dict[str, Any], arguments: list[str]) -> None:
+        self.stage = stage
+        about = _CROSSVAL_HELP if command == "crossval" else f"Run Lightning's `Trainer.{stage}`."
+        super().__init__(
+            classes["model"],
+            classes["data"],
+            trainer_defaults=_TRAINER_DEFAULTS,
+            seed_everything_default=0,
+            parser_class=_Parser,
+            # As an option of this parser, `--seeds` would make the abbreviation `--seed` ambiguous.
+            parser_kwargs={"prog": f"lightning-calc {command}", "description": about, "epilog": _SEEDS_HELP},
+            args=arguments,
+            run=False,
+            auto_configure_optimizers=False,
+            load_from_checkpoint_support=False,
+        )
+
+    def add_arguments_to_parser(self, parser: LightningArgumentParser) -> None:
+        add = parser.add_argument
+        add("--extends", type=str | None, default=None, help="In a config file: a recipe that it builds on.")
+        add("--plugin", type=str | None, default=None, help=PLUGIN_HELP)
+        add("--name", type=str, default="run", help="The start of the run folder's name.")
+        add("--run_dir", type=str | None, default=None, help="The run's folder. Default: runs/NAME-TIME.")
+        add("--checkpoint_every", type=PositiveInt, default=200, help="Steps between saves of last.ckpt.")
+        add("--reinforce", type=Reinforcement, default=Reinforcement())
+        add("--wandb", type=Wandb, default=Wandb())
+        parser.link_arguments("seed_everything", "data.seed", compute_fn=int)
+        parser.add_method_arguments(pl.Trainer, self.stage, skip={*self.subcommands()[self.stage]})
+
+    def parse_arguments(self, parser: LightningArgumentParser, args: Any) -> None:
+        self.config = parser.parse_args(args)  # without a warning that `args` is not `sys.argv`
+
+    def _set_seed(self) -> None:
+        """Each run does."""
+
+    instantiate_classes = _set_seed
 
 
 def _place(text: str) -> str | None:
