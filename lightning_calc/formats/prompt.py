@@ -19,6 +19,6 @@ class Prompt:
     @classmethod
     def parse(cls, template: object) -> Self:
         if not isinstance(template, str) or template.count(QUESTION) != 1:
-            raise InputError(f"language_model: prompt must be {CHAT}, or a text that holds {QUESTION} once")
+            raise InputError(f"model.prompt must be {CHAT}, or a text that holds {QUESTION} once")
         before, after = template.split(QUESTION)
         return cls(before, after.removesuffix("\n"))

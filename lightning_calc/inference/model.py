@@ -91,6 +91,11 @@ class Model(ABC):
         """Each decoder's logits [B, T, vocabulary], when it is shown the batch's own solutions."""
         return {}
 
+    @property
+    def max_tokens_at_once(self) -> int | None:
+        """The loss takes a batch in parts of this size."""
+        return getattr(self.network, "max_tokens_at_once", None)
+
     def length(self, problem: Problem) -> int:
         """Training puts problems of similar length into a batch."""
         return len(problem.question)

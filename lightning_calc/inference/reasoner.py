@@ -28,7 +28,6 @@ from lightning_calc.text.targets import (
 from lightning_calc.text.tokenizer import Tokenizer
 
 MISFIT = "the stored weights do not fit the model's architecture"
-_MOST_ROWS = 48  # that a large network searches at once
 
 
 @dataclass
@@ -143,9 +142,9 @@ class Reasoner(Model):
 
     def groups(self, questions: list[str], width: int) -> list[list[str]]:
         """A large network takes a few questions at a time, and of similar length, to save on padding."""
-        if not self.network.is_large:
+        if self.network.max_rows is None:
             return [questions] if questions else []
-        size, ordered = max(1, _MOST_ROWS // width), sorted(questions, key=len)
+        size, ordered = max(1, self.network.max_rows // width), sorted(questions, key=len)
         return [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
     def _search(

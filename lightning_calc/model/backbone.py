@@ -24,6 +24,7 @@ class NetworkSettings:
     units: Units = "characters"
     architecture: Architecture = Architecture()
     glove: str | None = None
+    prompt: str | None = None
 
 
 class Cache(Protocol):
@@ -48,12 +49,12 @@ class Backbone(nn.Module, ABC):
 
     # Set by a network that brings its own tokenizer, and so ignores the module's `units`.
     units: ClassVar[str | None] = None
-    # Set by a network that is so large that a search should take a few questions at a time.
-    is_large: ClassVar[bool] = False
     # Set by a network that gains more from bfloat16 on a CPU than the casts cost.
     prefers_bfloat16: ClassVar[bool] = False
     # `create` is given up to so many training problems.
     sample_size: ClassVar[int] = 20_000
+    # Set by a network that is so large that a search should hold no more rows at once.
+    max_rows: int | None = None
     directions: tuple[Direction, ...] = ("l2r",)
 
     def __init__(self, tokenizer: Tokenizer) -> None:

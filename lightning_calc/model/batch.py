@@ -66,6 +66,21 @@ class Batch:
     def __getitem__(self, index: Any) -> Any:
         return self.problems[index]
 
+    def split(self, max_tokens: int) -> list["Batch"]:
+        """Parts of at least one row and else at most so many tokens, for writing from left to right."""
+        if not (questions := self.questions):
+            return [self]
+        targets, parts = self.targets["l2r"], []
+        longest = int(((questions.ids != PAD).sum(1) + (targets.ids != PAD).sum(1)).max())
+        count = -(-len(targets.ids) // max(1, max_tokens // longest))
+        for rows in torch.arange(len(targets.ids)).tensor_split(count):
+            length = int((targets.ids[rows] != PAD).sum(1).max())
+            own = Targets(*(tensor[rows, :length] for tensor in vars(targets).values()))
+            parts.append(
+                Batch(self.problems, Questions(*(t[rows] for t in vars(questions).values())), {"l2r": own})
+            )
+        return parts
+
     def to(self, device: torch.device, **_: Any) -> "Batch":
         targets = {direction: own.to(device) for direction, own in self.targets.items()}
         return Batch(self.problems, self.questions and self.questions.to(device), targets)

@@ -117,7 +117,7 @@ def rebuild(
     for key, pinned in description.get("base", {}).items():
         if options.get(key) not in (None, pinned, stored_options.get(key)) and not has_moved:
             raise InputError(f"the stored model has the {key} {pinned}, not {options[key]}")
-    own = {key: value for key in ("task", "format", "tool") if (value := getattr(settings, key))}
+    own = {key: value for key in ("task", "format", "tool", "prompt") if (value := getattr(settings, key))}
     own |= {"architecture": asdict(settings.architecture), "decoding": asdict(settings.decoding)}
     merged = {**description, **own, "backbone": {"name": now} | stored_options | options}
     if held and all(value == merged.get(key) for key, value in held.describe().items()):

@@ -28,7 +28,6 @@ from lightning_calc.inference.solver import Solver
 from lightning_calc.model import DEFAULT_BACKBONE
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.batch import Batch
-from lightning_calc.model.loss import masked_cross_entropy
 from lightning_calc.registry import Spec
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction
@@ -37,6 +36,7 @@ from lightning_calc.training import processes, recipes
 from lightning_calc.training.building import ModelSettings, build, rebuild
 from lightning_calc.training.datamodule import ProblemData
 from lightning_calc.training.loaders import TargetBatch
+from lightning_calc.training.losses import batch_losses
 from lightning_calc.training.metrics import Evaluation, Prediction, judge
 from lightning_calc.training.optimization import Optimization, Schedule
 from lightning_calc.training.plain_loaders import as_problems, sample_of
@@ -61,6 +61,8 @@ class CalcModule(pl.LightningModule):
         format: What the model writes. By default it follows from the data and the units.
         tool: Writes the results of calls. By default it is the `calculator`.
         backbone: The network: a name, or a mapping with `name` and the network's options.
+        prompt: The text around a language model's question: `chat` for its base's chat template, or any
+            text that holds `{question}`.
     """
 
     network: nn.Module  # built once the vocabulary is known, from the data or a checkpoint
@@ -78,11 +80,12 @@ class CalcModule(pl.LightningModule):
         format: str | None = None,
         tool: Spec | None = None,
         backbone: Spec = DEFAULT_BACKBONE,
+        prompt: str | None = None,
     ) -> None:
         super().__init__()
         architecture, decoding = _group(Architecture, architecture), _group(Decoding, decoding)
         self.settings = ModelSettings(
-            units, architecture, glove, decoding, init_from, task, format, tool, backbone
+            units, architecture, glove, prompt, decoding, init_from, task, format, tool, backbone
         )
         self.optimization = _group(Optimization, optimization)
         self.save_hyperparameters(_plain(vars(self.settings) | {"optimization": self.optimization}))
@@ -279,10 +282,7 @@ class CalcModule(pl.LightningModule):
         return batch.to(self.device)
 
     def _losses(self, batch: Batch, smoothing: float = 0.0) -> dict[Direction, Tensor]:
-        batch = self._as_batch(batch)
-        return {
-            d: masked_cross_entropy(logits, batch.targets[d], smoothing) for d, logits in self(batch).items()
-        }
+        return batch_losses(self, self._as_batch(batch), smoothing, self.reasoner.max_tokens_at_once)
 
     def _rate(self, step: int) -> float:
         return self.fixed_rate or self.optimization.rate(

@@ -35,6 +35,8 @@ def _unused(reasoner: Model, settings: ModelSettings, optimization: Optimization
         yield settings, "model", f"on the backbone {backbone}", "units", "glove"
     elif settings.init_from:
         yield settings, "model", "beside model.init_from", "glove"
+    if backbone in BACKBONES.built_in and not hasattr(network, "prompt"):
+        yield settings, "model", f"on the backbone {backbone}", "prompt"
     if backbone in BACKBONES.built_in and not hasattr(network, "architecture"):
         yield architecture, "model.architecture", f"on the backbone {backbone}"
     elif architecture.pretrained:

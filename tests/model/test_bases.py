@@ -56,10 +56,12 @@ def change(path, changes):
     path.write_text(json.dumps({key: value for key, value in found.items() if value is not ABSENT}))
 
 
-def solved_alike(base, **options):
+def solved_alike(base, prompt="{question}"):
     """The network that `solve` opens, once it has found what the trained one finds."""
-    options |= {"base": str(base), "rank": 2}
-    trained = Reasoner(LanguageModel(**options).eval(), solution_format("equations"), Decoding(2, 5), options)
+    options = {"base": str(base), "rank": 2}
+    trained = Reasoner(
+        LanguageModel(**options, prompt=prompt).eval(), solution_format("equations"), Decoding(2, 5), options
+    )
     storage.export(trained, Path("model"))
     opened = storage.load("model", "32")
     for ours, theirs in zip(opened.solve(QUESTIONS), trained.solve(QUESTIONS), strict=True):

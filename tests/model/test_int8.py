@@ -14,10 +14,10 @@ from lightning_calc.decoding.settings import Decoding
 from lightning_calc.inference import storage
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model import cpu
-from lightning_calc.model.language_model import base as bases
 from lightning_calc.model.language_model import int8, rounding
 from lightning_calc.model.language_model.int8 import Int8Linear
 from lightning_calc.model.language_model.network import LanguageModel
+from lightning_calc.training.losses import batch_losses
 
 pytest.importorskip("peft")
 
@@ -138,13 +138,19 @@ def test_training_takes_32_bits_where_8_are_too_few(kernel, spiky, monkeypatch, 
     assert "Using 32 bits" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("mixed", [False, True])
-def test_layers_that_are_computed_again_give_the_same_gradient(spiky, monkeypatch, mixed):
-    (reasoner := tuned(spiky)).network.train()
-    kept, passes = gradient(reasoner, mixed), []
-    reasoner.network.frozen[0].register_forward_hook(lambda *_: passes.append(1))
-    monkeypatch.setattr(bases, "_ACTIVATION_BYTES", 0)
-    assert torch.equal(gradient(reasoner, mixed), kept) and len(passes) == 2
+@pytest.mark.parametrize("max_tokens", [1, 100])
+def test_a_batch_in_parts_gives_the_same_loss_and_gradient(spiky, max_tokens):
+    reasoner = tuned(spiky)
+    module, batch, found = torch.nn.ModuleList([reasoner.network]), reasoner.collate(PROBLEMS), []
+    module.forward = reasoner.logits
+    assert len(batch.split(max_tokens)) == (4 if max_tokens == 1 else 2)
+    for limit in None, max_tokens:
+        module.zero_grad()
+        (loss := batch_losses(module, batch, 0.0, limit)["l2r"]).backward()
+        found.append((loss, torch.cat([p.grad.flatten() for p in module.parameters() if p.requires_grad])))
+    torch.testing.assert_close(*found, rtol=1e-3, atol=1e-3)
+    with torch.no_grad():
+        torch.testing.assert_close(batch_losses(module, batch, 0.0, max_tokens)["l2r"], loss)
 
 
 def test_arm_does_not_take_the_kernels_of_x86(monkeypatch):

@@ -183,6 +183,14 @@ def test_reinforce_resumes_and_a_moved_base_can_be_named(base):
     assert any("rl/reward" in row for row in metric_rows(Path("whole")))
 
 
+def test_a_prompt_that_looks_like_yaml_is_stored_and_tested_as_text(base):
+    write_table(lambda a, b: {"equations": f"x={a}+{b}"})
+    assert fit(base, "--run_dir=run", "--trainer.max_steps=1", "--model.prompt=Q: {question}") == 0
+    assert run("test", "--ckpt_path=run", *QUIET) == run("export", "run", "model") == 0
+    tokenizer = Solver.load("model").model("model").tokenizer
+    assert tokenizer.decode_line(tokenizer.encode_question("Add 1.").ids[1:]).strip() == "Q: Add 1."
+
+
 def test_a_base_cannot_run_code(base):
     shutil.copytree(base, "base")
     config = json.loads(Path("base/config.json").read_text())

@@ -1,7 +1,5 @@
 """Loads the pretrained model under an adapter, in as little memory as its files allow."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -9,18 +7,12 @@ from typing import Any
 import torch
 from safetensors import safe_open
 from torch import nn
-from torch.nn.attention import SDPBackend, sdpa_kernel
-from torch.utils.checkpoint import checkpoint
 
 from lightning_calc.errors import InputError
 from lightning_calc.formats.prompt import CHAT, QUESTION, Prompt
-from lightning_calc.model.cpu import is_mixed
 from lightning_calc.model.hugging_face import load_pretrained
-from lightning_calc.model.language_model.frozen import FrozenLinear, freeze_linears
+from lightning_calc.model.language_model.frozen import freeze_linears
 from lightning_calc.model.language_model.tokenizer import SubwordTokenizer
-
-_SHORT = 128  # tokens
-_ACTIVATION_BYTES = 2.5e9  # that a pass on a CPU keeps for its gradient
 
 
 def load_base(folder: Path, about: str, frozen: bool) -> Any:
@@ -55,27 +47,6 @@ def load_tokenizer(folder: Path, about: str, model: Any, prompt: str) -> tuple[S
 
 def layers_of(model: nn.Module) -> nn.ModuleList:
     return max((module for module in model.modules() if isinstance(module, nn.ModuleList)), key=len)
-
-
-@contextmanager
-def training_on_cpu(model: nn.Module, rows: int, length: int) -> Iterator[None]:
-    """Keeps the activations of as many layers as fit. The others are computed again for the gradient."""
-    # On short texts, the backward pass of the CPU's fused attention is slow in bfloat16.
-    is_unfused = length <= _SHORT and is_mixed(torch.device("cpu"))
-    attention = partial(sdpa_kernel, SDPBackend.MATH) if is_unfused else nullcontext
-    layers = layers_of(model)
-    linears = [module for module in layers[-1].modules() if isinstance(module, FrozenLinear)]
-    needed = 4 * rows * length * sum(linear.in_features + linear.out_features for linear in linears)
-    dropped = list(layers)[: max(0, len(layers) - int(_ACTIVATION_BYTES / max(needed, 1)))]
-    again = partial(checkpoint, use_reentrant=False, context_fn=lambda: (nullcontext(), attention()))
-    for layer in dropped:
-        vars(layer)["forward"] = partial(again, layer.forward)
-    try:
-        with attention():
-            yield
-    finally:
-        for layer in dropped:
-            del vars(layer)["forward"]
 
 
 def _is_stored_as(folder: Path, dtype: torch.dtype) -> bool:

@@ -8,14 +8,15 @@ from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from lightning_calc.errors import InputError
-from lightning_calc.formats.prompt import CHAT, QUESTION, Prompt
+from lightning_calc.formats.prompt import QUESTION, Prompt
 from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Questions, Targets
-from lightning_calc.model.cpu import has_int8
+from lightning_calc.model.cpu import has_int8, is_mixed
 from lightning_calc.model.hugging_face import import_extra, locate
-from lightning_calc.model.language_model.base import layers_of, load_base, load_tokenizer, training_on_cpu
+from lightning_calc.model.language_model.base import layers_of, load_base, load_tokenizer
 from lightning_calc.model.language_model.cache import PaddedCache
 from lightning_calc.model.language_model.frozen import FrozenLinear
 from lightning_calc.model.language_model.llama import MergedLlama
@@ -25,6 +26,10 @@ from lightning_calc.model.language_model.subwords import SubwordModel, overview
 from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction, Target
 from lightning_calc.text.tokenizer import END, PAD
+
+_SHORT = 128  # tokens
+_WORKING_BYTES = 1.5e9  # for the activations of a pass on a CPU, or the keys and values of a search
+_USUAL_LENGTH = 400  # of a question with a long solution
 
 
 class LanguageModel(SubwordModel):
@@ -36,7 +41,7 @@ class LanguageModel(SubwordModel):
         rank: The rank of the LoRA adapter on every linear layer. With 0, all weights are tuned instead.
         alpha: The adapter's output is scaled by `alpha / rank`.
         dropout: The dropout on the adapter's input.
-        prompt: The text around a question: `chat` for the base's chat template, or any with `{question}`.
+        prompt: This is the module's setting, since a backbone's options are parsed as YAML.
     """
 
     def __init__(
@@ -58,6 +63,11 @@ class LanguageModel(SubwordModel):
         super().__init__(subwords, getattr(model.config.get_text_config(), "max_position_embeddings", 2048))
         self.model, self.frozen = model, _frozen_layers(model)
         self.is_mapped, self.is_tried, self.needs_32_bits = True, False, False
+        self.is_sharded = False
+        cached = sum(
+            layer.out_features for name, layer in model.named_modules() if name.endswith(("k_proj", "v_proj"))
+        )
+        self.max_rows = max(1, min(self.max_rows, int(_WORKING_BYTES / (4 * _USUAL_LENGTH * cached + 1))))
         self._widen_the_rest()
         if model.config.model_type != "llama" and not self._decodes_as_trained():
             raise InputError(f"{about} is no transformer that writes from left to right with a cache")
@@ -74,7 +84,7 @@ class LanguageModel(SubwordModel):
 
     @classmethod
     def create(cls, problems: Sequence[Problem], settings: NetworkSettings, **options: Any) -> Self:
-        return cls(**options)
+        return cls(**options, prompt=settings.prompt or QUESTION)
 
     @classmethod
     def restore(cls, description: Mapping[str, Any], **options: Any) -> Self:
@@ -137,7 +147,18 @@ class LanguageModel(SubwordModel):
     def parts_to_shard(self) -> list[nn.Module]:
         """Each layer, and then the rest."""
         self.widen()
+        self.is_sharded = True
         return [*layers_of(self.model), self.model]
+
+    @property
+    def max_tokens_at_once(self) -> int | None:
+        """A token's activations are about its layers' inputs and outputs, and a few copies of its logits."""
+        if self.device.type != "cpu" or self.is_sharded or not self.frozen:
+            return None
+        values = sum(layer.in_features + layer.out_features for layer in self.frozen) + 3 * len(
+            self.subword_of
+        )
+        return int(_WORKING_BYTES / (4 * values))
 
     def pretrained_parameters(self) -> Iterable[nn.Parameter]:
         return (parameter for name, parameter in self.named_parameters() if ".lora_" not in name)
@@ -150,7 +171,8 @@ class LanguageModel(SubwordModel):
         length = int((~padding).sum(1).max())
         tokens = tokens.gather(1, padding.int().argsort(dim=1, stable=True))[:, :length]
         places = (questions != PAD).sum(1, keepdim=True) + torch.arange(ids.size(1), device=ids.device)
-        with training_on_cpu(self.model, *tokens.shape) if tokens.is_cpu and self.training else nullcontext():
+        # On short texts, the backward pass of the CPU's fused attention is slow in bfloat16.
+        with sdpa_kernel(SDPBackend.MATH) if length <= _SHORT and is_mixed(self.device) else nullcontext():
             return self.run(tokens, places.clamp(max=length - 1), use_cache=False).logits
 
     def start(
@@ -213,8 +235,7 @@ def _frozen_layers(model: nn.Module) -> list[FrozenLinear]:
 def _with_base(description: Mapping[str, Any], options: dict[str, Any]) -> dict[str, Any]:
     """A folder in the options wins over the stored base, which lets a user say where it has moved."""
     is_folder = "base" in options and Path(options["base"]).expanduser().is_dir()
-    if options.get("prompt") == CHAT and "prompt" in description:
-        options = options | {"prompt": description["prompt"]}
+    options = options | {"prompt": description.get("prompt", QUESTION)}
     return options if is_folder else options | description["base"]
 
 

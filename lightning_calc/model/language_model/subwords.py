@@ -19,7 +19,8 @@ class SubwordModel(Backbone):
     """Maps our tokens to the model's subwords, and its logits back."""
 
     units = "subwords"
-    is_large = prefers_bfloat16 = True
+    prefers_bfloat16 = True
+    max_rows: int = 48
     tokenizer: SubwordTokenizer
     subword_of: Tensor
     logit_bias: Tensor
