@@ -7,7 +7,8 @@ from conftest import plain_tokenizer, ranking, solution_format
 
 from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.decoding.search import search
-from lightning_calc.inference.reasoner import Decoding, Reasoner
+from lightning_calc.decoding.settings import Decoding
+from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.backbone import Backbone
 from lightning_calc.model.batch import Questions, Targets

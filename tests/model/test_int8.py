@@ -153,6 +153,14 @@ def test_a_batch_in_parts_gives_the_same_loss_and_gradient(spiky, max_tokens):
         torch.testing.assert_close(batch_losses(module, batch, 0.0, max_tokens)["l2r"], loss)
 
 
+@pytest.mark.parametrize("mixed", [False, True])
+def test_layers_that_are_computed_again_give_the_same_gradient(spiky, monkeypatch, mixed):
+    kept, passes = gradient(reasoner := tuned(spiky), mixed), []
+    reasoner.network.frozen[0].register_forward_hook(lambda *_: passes.append(1))
+    monkeypatch.setattr(LanguageModel, "max_tokens_at_once", 1)
+    assert torch.cosine_similarity(gradient(reasoner, mixed), kept, dim=0) > 0.999 and len(passes) == 2
+
+
 def test_arm_does_not_take_the_kernels_of_x86(monkeypatch):
     monkeypatch.setattr(torch.backends.cpu, "get_cpu_capability", lambda: "SVE256")
     assert not (cpu.has_int8() or cpu.has_vnni() or cpu.has_bfloat16())

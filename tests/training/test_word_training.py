@@ -24,8 +24,9 @@ from data_gen.word_problems import WordProblems
 from lightning_calc import InputError, Solver
 from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.decoding.search import search
+from lightning_calc.decoding.settings import Decoding
 from lightning_calc.formats.equations.tokenizer import WordTokenizer
-from lightning_calc.inference.reasoner import Decoding, Reasoner
+from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.dual_decoder.glove import load_glove
 from lightning_calc.model.dual_decoder.network import Transformer

@@ -1,5 +1,7 @@
 """Loads the pretrained model under an adapter, in as little memory as its files allow."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -7,6 +9,7 @@ from typing import Any
 import torch
 from safetensors import safe_open
 from torch import nn
+from torch.utils.checkpoint import checkpoint
 
 from lightning_calc.errors import InputError
 from lightning_calc.formats.prompt import CHAT, QUESTION, Prompt
@@ -47,6 +50,20 @@ def load_tokenizer(folder: Path, about: str, model: Any, prompt: str) -> tuple[S
 
 def layers_of(model: nn.Module) -> nn.ModuleList:
     return max((module for module in model.modules() if isinstance(module, nn.ModuleList)), key=len)
+
+
+@contextmanager
+def keeping_activations(model: nn.Module, share: float) -> Iterator[None]:
+    """Only this share of the layers keeps its activations. The others are computed again for the gradient."""
+    layers = list(layers_of(model))
+    dropped = layers[int(share * len(layers)) :]
+    for layer in dropped:
+        vars(layer)["forward"] = partial(checkpoint, layer.forward, use_reentrant=False)
+    try:
+        yield
+    finally:
+        for layer in dropped:
+            del vars(layer)["forward"]
 
 
 def _is_stored_as(folder: Path, dtype: torch.dtype) -> bool:

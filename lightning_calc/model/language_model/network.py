@@ -1,7 +1,7 @@
 """A causal language model that reads the question, a line break, and then its own solution."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from inspect import signature
 from pathlib import Path
 from typing import Any, Self
@@ -16,7 +16,7 @@ from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Questions, Targets
 from lightning_calc.model.cpu import has_int8, is_mixed
 from lightning_calc.model.hugging_face import import_extra, locate
-from lightning_calc.model.language_model.base import layers_of, load_base, load_tokenizer
+from lightning_calc.model.language_model.base import keeping_activations, layers_of, load_base, load_tokenizer
 from lightning_calc.model.language_model.cache import PaddedCache
 from lightning_calc.model.language_model.frozen import FrozenLinear
 from lightning_calc.model.language_model.llama import MergedLlama
@@ -28,7 +28,7 @@ from lightning_calc.text.targets import Direction, Target
 from lightning_calc.text.tokenizer import END, PAD
 
 _SHORT = 128  # tokens
-_WORKING_BYTES = 1.5e9  # for the activations of a pass on a CPU, or the keys and values of a search
+_WORKING_BYTES = 1.2e9  # for the activations of a pass on a CPU, or the keys and values of a search
 _USUAL_LENGTH = 400  # of a question with a long solution
 
 
@@ -171,8 +171,12 @@ class LanguageModel(SubwordModel):
         length = int((~padding).sum(1).max())
         tokens = tokens.gather(1, padding.int().argsort(dim=1, stable=True))[:, :length]
         places = (questions != PAD).sum(1, keepdim=True) + torch.arange(ids.size(1), device=ids.device)
-        # On short texts, the backward pass of the CPU's fused attention is slow in bfloat16.
-        with sdpa_kernel(SDPBackend.MATH) if length <= _SHORT and is_mixed(self.device) else nullcontext():
+        context: AbstractContextManager[Any] = nullcontext()
+        if (most := self.max_tokens_at_once) and tokens.numel() > most:
+            context = keeping_activations(self.model, most / tokens.numel())
+        elif length <= _SHORT and is_mixed(self.device):  # The fused attention's gradient is then slow.
+            context = sdpa_kernel(SDPBackend.MATH)
+        with context:
             return self.run(tokens, places.clamp(max=length - 1), use_cache=False).logits
 
     def start(
