@@ -2,6 +2,8 @@
 
 import ctypes
 import platform
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import numpy as np
 import torch
@@ -42,6 +44,15 @@ def never_return_memory() -> None:
         trim_threshold, mmap_max = -1, -4  # the options of mallopt(3)
         ctypes.CDLL(None).mallopt(trim_threshold, -1)
         ctypes.CDLL(None).mallopt(mmap_max, 0)
+
+
+@contextmanager
+def returning_freed_memory() -> Iterator[None]:
+    """glibc leaves gaps between tensors, which reach gigabytes. This hands them back, before and after."""
+    trim = ctypes.CDLL(None).malloc_trim if platform.libc_ver()[0] == "glibc" else lambda _: None
+    trim(0)
+    yield
+    trim(0)
 
 
 def _capability() -> str:

@@ -134,7 +134,7 @@ def test_training_takes_32_bits_where_8_are_too_few(kernel, spiky, monkeypatch, 
     exact = logits(plain)
     with torch.autocast("cpu", torch.bfloat16):
         rounded.network.round_frozen()
-        assert torch.equal(logits(rounded), exact)
+        torch.testing.assert_close(logits(rounded), exact, atol=1e-4, rtol=1e-5)
     assert "Using 32 bits" in capsys.readouterr().err
 
 

@@ -14,7 +14,7 @@ from lightning_calc.errors import InputError
 from lightning_calc.formats.prompt import QUESTION, Prompt
 from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Questions, Targets
-from lightning_calc.model.cpu import has_int8, is_mixed
+from lightning_calc.model.cpu import has_int8, is_mixed, returning_freed_memory
 from lightning_calc.model.hugging_face import import_extra, locate
 from lightning_calc.model.language_model.base import keeping_activations, layers_of, load_base, load_tokenizer
 from lightning_calc.model.language_model.cache import PaddedCache
@@ -28,6 +28,7 @@ from lightning_calc.text.targets import Direction, Target
 from lightning_calc.text.tokenizer import END, PAD
 
 _SHORT = 128  # tokens
+_HUGE = 1e9  # weights, from which on memory is worth more than the time to fault it in again
 _WORKING_BYTES = 1.2e9  # for the activations of a pass on a CPU, or the keys and values of a search
 _USUAL_LENGTH = 400  # of a question with a long solution
 
@@ -132,7 +133,7 @@ class LanguageModel(SubwordModel):
         if self.needs_32_bits:
             for layer in self.frozen:
                 layer.rounded, layer.int8 = False, None
-        elif self.is_mapped:  # A new map of the files frees the memory of what has been read.
+        elif self.is_mapped and self.frozen:  # A new map of the files frees the memory of what was read.
             fresh = _frozen_layers(load_base(self.folder, self.base, frozen=True))
             for layer, twin in zip(self.frozen, fresh, strict=True):
                 layer.weight.data = twin.weight.data
@@ -176,7 +177,8 @@ class LanguageModel(SubwordModel):
             context = keeping_activations(self.model, most / tokens.numel())
         elif length <= _SHORT and is_mixed(self.device):  # The fused attention's gradient is then slow.
             context = sdpa_kernel(SDPBackend.MATH)
-        with context:
+        is_huge = sum(layer.weight.numel() for layer in self.frozen) > _HUGE
+        with context, returning_freed_memory() if is_huge else nullcontext():
             return self.run(tokens, places.clamp(max=length - 1), use_cache=False).logits
 
     def start(
