@@ -60,10 +60,14 @@ def _decoding(shape: str) -> Callable[[Path], Rows]:
     def rows(scratch: Path) -> Rows:
         for beam, batch in product((1, 10), (1, 64)):
             settings = {"shape": shape, "batch": batch, "beam": beam}
-            exact = [Contender(f"{who}.decoding", settings) for who in ("ours", "hugging_face", "ct2")]
+            contenders = [Contender(f"{who}.decoding", settings) for who in ("ours", "hugging_face", "ct2")]
             what = f"{shape.capitalize()}, {'greedy' if beam == 1 else f'beam {beam}'}, batch {batch}"
-            ours, generate, ct2 = compare(*exact)
-            yield _row(what, ours, ("`generate`", generate), ("CTranslate2", ct2))
+            names = ["`generate`", "CTranslate2"]
+            if shape == "small":  # Its threads take longer to wake than a small product takes.
+                contenders.append(Contender("ct2.decoding", settings | {"threads": 1}))
+                names.append("CTranslate2, one thread")
+            ours, *peers = compare(*contenders)
+            yield _row(what, ours, *zip(names, peers, strict=True))
 
     return rows
 

@@ -15,7 +15,7 @@ import ctranslate2  # noqa: E402
 _RANDOM = np.random.default_rng(0)
 
 
-def decoding(shape: str, batch: int, beam: int) -> Work:
+def decoding(shape: str, batch: int, beam: int, threads: int = THREADS) -> Work:
     tokens = ["<unk>", "<s>", "</s>", *map(str, range(3, VOCABULARY))]
     spec = _spec(SHAPES[shape])
     spec.register_source_vocabulary(tokens)
@@ -24,7 +24,7 @@ def decoding(shape: str, batch: int, beam: int) -> Work:
     spec.optimize()
     with tempfile.TemporaryDirectory() as folder:
         spec.save(folder)
-        translator = ctranslate2.Translator(folder, compute_type="float32", intra_threads=THREADS)
+        translator = ctranslate2.Translator(folder, compute_type="float32", intra_threads=threads)
     questions = [list(map(str, ids)) for ids in random_questions(batch)]
     length = {"min_decoding_length": WRITTEN_TOKENS, "max_decoding_length": WRITTEN_TOKENS}
 
