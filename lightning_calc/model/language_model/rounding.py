@@ -10,7 +10,7 @@ from torch.nn import functional as F
 from lightning_calc.model.language_model.int8 import Int8Linear
 from lightning_calc.text.tokenizer import END, START, Tokenizer
 
-MOST_DIVERGENCE = 0.007  # Other texts reach up to 40% more, and should stay under 0.01.
+MOST_DIVERGENCE = 0.007  # on the trial. The aim is 0.01 on other texts, which diverge somewhat more.
 _QUESTION = "A shop sells 12 pens for $4.80. How much do five cost?"
 _SOLUTION = "One costs 4.8/12 = 0.4, so x=5*0.4"
 
