@@ -12,7 +12,6 @@ from lightning_calc.model import cpu
 from lightning_calc.model.language_model.network import LanguageModel
 from lightning_calc.model.language_model.rounding import divergence
 from lightning_calc.model.language_model.tokenizer import SHIFT
-from lightning_calc.model.language_model.tree import Past, causal
 
 _WORKED = {  # model-written, and unlike the text on which the layers are rounded
     "A farmer plants 14 rows of 23 trees. A storm fells a seventh of them. How many are left standing?": (
@@ -59,9 +58,7 @@ def row(size: str) -> str:
         network.round_frozen()
         training = divergence(exact, trained(network, inputs))
     merged = LanguageModel.for_solving(network.describe(), network.state_dict(), exact=False)
-    solving = divergence(
-        exact, torch.cat([merged.logits(merged.run(t, causal(t), Past())[0, 1:]) for t in inputs])
-    )
+    solving = divergence(exact, torch.cat([merged.logits(merged.read(t[0].tolist())[1:]) for t in inputs]))
     cells = [
         f"{found:.4f}" + ("" if is_rounded else ", in 32 bits")
         for found, is_rounded in ((solving, merged.int8), (training, not network.needs_32_bits))

@@ -7,7 +7,7 @@ when the beam is reordered.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 import torch
@@ -17,10 +17,12 @@ from lightning_calc.formats.constraints import Constraint
 from lightning_calc.model.backbone import Backbone
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.text.targets import Direction, Target
-from lightning_calc.text.tokenizer import CALL, END, PAD, START, UNKNOWN
+from lightning_calc.text.tokenizer import CALL, END, NEWLINE, PAD, START, UNKNOWN
 
 # Given a row's tokens up to a call mark, returns the tokens to append or raises CalculatorError.
 Call = Callable[[list[int]], Sequence[int]]
+# Given a question's index and its row's tokens so far.
+Watch = Callable[[int, list[int]], None]
 
 _DEAD = float("-inf")
 _SHRINK_AT = 0.8  # finished questions leave the batch together, since that copies the cache
@@ -31,6 +33,14 @@ class Hypothesis:
     target: Target
     score: float  # the log-probability of the tokens that the model chose
     status: str  # "ok", "unfinished" or the kind of the calculator's error
+
+
+@runtime_checkable
+class Skipping(Protocol):
+    """A cache that saves work if it knows which rows the calculator is filling."""
+
+    def skip(self, rows: list[int]) -> None:
+        """The next step's logits of these rows are not used."""
 
 
 @torch.inference_mode()
@@ -46,18 +56,29 @@ def search(
     sample: bool = False,
     margin: float | None = None,
     floor: float = _DEAD,
+    watch: Watch | None = None,
+    temperature: float = 1.0,
+    seeds: Sequence[int] | None = None,
 ) -> list[list[Hypothesis]]:
     """For each of the `questions` in `memory`, its `beam` best hypotheses, best first. A beam of 1 is greedy.
 
     With `sample`, they are instead `beam` independent samples. There may be fewer if rows are given up: those
     that fall a `margin` below their question's best, finished or not, and those that fall to the `floor`.
+    Samples are drawn at the `temperature`, and scored at 1. With `seeds`, one for each question, they depend
+    on neither the batch nor torch's generator.
+
+    With a `beam` of 1, `watch` is called as soon as a row's last token is a line break or the end.
     """
-    device, beams = network.device, _Beams(questions, beam, max_tokens, sample, margin, floor)
+    sampler = _Sampler(temperature, seeds, questions) if sample else None
+    device, beams = network.device, _Beams(questions, beam, max_tokens, sampler, margin, floor)
     last = np.full(len(beams.tokens), START)
     banned = np.array([PAD, UNKNOWN, START] + ([] if call else [CALL]))
     with network.searching():
         cache = network.start(direction, memory, questions, beam, max_tokens)
+        skip = cache.skip if isinstance(cache, Skipping) else None
         for time in range(max_tokens):
+            if skip:
+                skip(beams.filling(time).tolist())
             choices = cache.step(_tensor(last, device)).log_softmax(-1, torch.float32).cpu().numpy()
             if constraint:
                 allowed = constraint(beams.tokens[:, :time], beams.questions.repeat(beam))
@@ -66,6 +87,8 @@ def search(
             parents = beams.extend(choices, time)
             if len(moved := (parents != np.arange(len(parents))).nonzero()[0]):
                 cache.copy_rows(_tensor(parents[moved], device), _tensor(moved, device))
+            if watch and beam == 1:
+                beams.show(time, watch)
             beams.settle(time, call)
             if not len(searching := beams.searching()):
                 break
@@ -79,29 +102,56 @@ def _tensor(array: np.ndarray, device: torch.device) -> Tensor:
     return torch.from_numpy(array).to(device)
 
 
+class _Sampler:
+    def __init__(self, temperature: float, seeds: Sequence[int] | None, questions: int) -> None:
+        if not temperature > 0 or (seeds is not None and len(seeds) != questions):
+            raise ValueError("sampling needs a temperature above 0, and no seeds or one for each question")
+        self.temperature = temperature
+        self.generators = [np.random.default_rng(seed % 2**64) for seed in (() if seeds is None else seeds)]
+
+    def __call__(self, log_probs: np.ndarray, questions: np.ndarray) -> np.ndarray:
+        """A row that has ended may have no token left that a constraint allows, and then takes any."""
+        chances = (torch.from_numpy(log_probs) / self.temperature).clamp_(min=-1e30).softmax(-1)
+        if not self.generators:
+            return torch.multinomial(chances, 1)[:, 0].numpy()
+        width, sums = len(chances) // len(questions), chances.cumsum(1, dtype=torch.float64)
+        draws = np.concatenate([1 - self.generators[question].random((width, 1)) for question in questions])
+        return torch.searchsorted(sums, torch.from_numpy(draws) * sums[:, -1:])[:, 0].numpy()
+
+
 class _Beams:
     """`width` consecutive rows for each question in the batch. On arrays this small NumPy is the faster."""
 
     def __init__(
-        self, questions: int, width: int, max_tokens: int, sample: bool, margin: float | None, floor: float
+        self,
+        questions: int,
+        width: int,
+        max_tokens: int,
+        sampler: _Sampler | None,
+        margin: float | None,
+        floor: float,
     ) -> None:
-        self.width, self.sample, self.margin = width, sample, margin or np.inf
+        self.width, self.sampler, self.margin = width, sampler, margin or np.inf
         self.finished: list[list[Hypothesis]] = [[] for _ in range(questions)]
         self.questions = np.arange(questions)
         self.to_beat = np.full(questions, floor)  # the score that a row must beat to be worth finishing
         self.tokens = np.full((questions * width, max_tokens), PAD, dtype=np.int64)
         self.loss_mask = np.ones_like(self.tokens, dtype=bool)
         self.scores = np.full((questions, width), _DEAD, dtype=np.float32)
-        self.scores[:, : width if sample else 1] = 0  # the rows start alike, so in a beam only one may grow
+        self.scores[:, : width if sampler else 1] = 0  # the rows start alike, so in a beam only one may grow
+
+    def filling(self, time: int) -> np.ndarray:
+        """The rows whose token at this time the calculator has written."""
+        return (~self.loss_mask[:, time]).nonzero()[0]
 
     def extend(self, log_probs: np.ndarray, time: int) -> np.ndarray:
         """Keeps each question's best continuations, and returns the row that each came from."""
-        if len(filling := (~self.loss_mask[:, time]).nonzero()[0]):
+        if len(filling := self.filling(time)):
             log_probs[filling] = _DEAD
             log_probs[filling, self.tokens[filling, time]] = 0
-        if self.sample or self.width == 1:
+        if self.sampler or self.width == 1:
             parents = np.arange(len(log_probs))
-            tokens = _sampled(log_probs) if self.sample else log_probs.argmax(1)
+            tokens = self.sampler(log_probs, self.questions) if self.sampler else log_probs.argmax(1)
             self.scores += log_probs[parents, tokens].reshape(self.scores.shape)
         else:
             totals = (self.scores.reshape(-1, 1) + log_probs).reshape(len(self.scores), -1)
@@ -114,6 +164,12 @@ class _Beams:
             self.tokens, self.loss_mask = self.tokens[parents], self.loss_mask[parents]
         self.tokens[:, time] = tokens
         return parents
+
+    def show(self, time: int, watch: Watch) -> None:
+        """Shows the rows that have just ended a line. Each is the only one of its question."""
+        ended = np.isin(self.tokens[:, time], (NEWLINE, END)) & (self.scores[:, 0] > self.to_beat)
+        for row in ended.nonzero()[0]:
+            watch(int(self.questions[row]), self.tokens[row, : time + 1].tolist())
 
     def settle(self, time: int, call: Call | None) -> None:
         """Acts on the rows that have just ended, called the calculator or run out of room."""
@@ -179,8 +235,3 @@ def _staying_put(parents: np.ndarray) -> np.ndarray:
     order[parents] = rows
     order[order < 0] = rows[order[parents] != rows]  # the other children take the rows that had none
     return order
-
-
-def _sampled(log_probs: np.ndarray) -> np.ndarray:
-    """A row that has ended may have no token left that a constraint allows, and then takes any."""
-    return torch.multinomial(torch.from_numpy(log_probs).clamp(min=-1e30).softmax(-1), 1)[:, 0].numpy()

@@ -4,21 +4,23 @@ import json
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from conftest import QUIET, attention_of, json_lines, run, solution_format
 from tiny_models import save_language_model
 
 from lightning_calc import InputError, Problem, Solver, Step
+from lightning_calc.decoding.search import search
 from lightning_calc.decoding.settings import Decoding
 from lightning_calc.inference import storage
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model import cpu
-from lightning_calc.model.language_model import frozen
+from lightning_calc.model.language_model import frozen, packed, tree
 from lightning_calc.model.language_model import network as networks
 from lightning_calc.model.language_model.int8 import Int8Linear
 from lightning_calc.model.language_model.llama import MergedLlama
-from lightning_calc.text.tokenizer import NEWLINE, START
+from lightning_calc.text.tokenizer import CALL, NEWLINE, START
 
 pytest.importorskip("peft")
 
@@ -77,7 +79,7 @@ def test_a_question_goes_on_as_before_when_others_leave_the_batch(plain):
 
 
 @torch.no_grad()
-@pytest.mark.parametrize(("line", "passes"), [("x=345+12", 4), ("y=35+1", 8)])
+@pytest.mark.parametrize(("line", "passes"), [("x=345+12", 4), ("y=35+1", 8), ("y-a+b*y-a+b*y-a", 10)])
 def test_right_guesses_save_passes_and_no_guess_changes_the_logits(plain, monkeypatch, line, passes):
     merged, runs = storage.load("model", "32"), []
     run_once = merged.network.run
@@ -88,6 +90,45 @@ def test_right_guesses_save_passes_and_no_guess_changes_the_logits(plain, monkey
     expected = plain.network.decode("l2r", torch.tensor([ids]), plain.read(QUESTIONS[1:2]))[0]
     torch.testing.assert_close(logits, expected, atol=1e-3, rtol=1e-5)
     assert len(runs) == passes
+
+
+@pytest.mark.parametrize(("width", "sample"), [(1, False), (3, False), (3, True)])
+def test_a_result_takes_no_pass_of_its_own(plain, monkeypatch, width, sample):
+    merged, runs, found = storage.load("model", "32"), [], []
+    run_once = merged.network.run
+    monkeypatch.setattr(merged.network, "run", lambda *arguments: runs.append(1) or run_once(*arguments))
+
+    def calling(rows, questions):
+        is_call = np.arange(len(plain.tokenizer.tokens)) == CALL
+        return np.tile(is_call if rows.shape[1] == 2 else ~is_call, (len(rows), 1))
+
+    for reasoner in merged, plain:
+        given = reasoner.network, "l2r", reasoner.read(QUESTIONS), 4, lambda ids: [20, 21, 22, NEWLINE]
+        found.append([h for own in search(*given, width, 9, calling, sample, seeds=range(4)) for h in own])
+    ours, theirs = found
+    assert [h.target for h in ours] == [h.target for h in theirs]
+    assert [h.score for h in ours] == pytest.approx([h.score for h in theirs], abs=1e-3)
+    assert len(runs) == 1 + 9 - 4  # The first reads what the questions begin with.
+
+
+@torch.no_grad()
+def test_a_long_text_is_read_in_several_passes(plain, monkeypatch):
+    monkeypatch.setattr(tree, "_PIECE", 3)
+    monkeypatch.setattr(tree, "_PASS", 5)
+    torch.testing.assert_close(log_probs(storage.load("model", "32")), log_probs(plain), atol=1e-3, rtol=1e-5)
+
+
+@pytest.mark.skipif(not cpu.has_vnni(), reason="this CPU has no VNNI")
+@pytest.mark.parametrize("count", [1, 5, 70])
+def test_a_weight_gives_exact_products_before_and_after_it_is_packed(monkeypatch, count):
+    monkeypatch.setattr(packed, "_PRODUCTS", 1)
+    torch.manual_seed(0)
+    weight, rows = torch.randint(-126, 127, (75, 8192)), torch.randint(-126, 127, (count, 8192))
+    weight[0] = rows[0] = 126
+    kernel = packed.Packing(weight.to(torch.int8))
+    for is_packed in False, True:
+        assert torch.equal(kernel.forward(rows.float()), (rows @ weight.T).float())
+        assert kernel.weight.is_mkldnn == is_packed
 
 
 @pytest.mark.parametrize("margin", [0.05, 0.3, 3.0])

@@ -15,15 +15,17 @@ from torch.nn import functional as F
 
 from lightning_calc.formats.prompt import Prompt
 from lightning_calc.model.batch import Questions, Targets
+from lightning_calc.model.cpu import keep_freed_memory
 from lightning_calc.model.language_model.llama_files import LlamaFiles
+from lightning_calc.model.language_model.past import Past, Piece
 from lightning_calc.model.language_model.rounding import Rounding, is_close, trial_tokens
 from lightning_calc.model.language_model.subwords import SubwordModel, overview
-from lightning_calc.model.language_model.tree import Past, Tree, Unpadded, causal
+from lightning_calc.model.language_model.tree import Forest, Tree, compute
 from lightning_calc.text.targets import Direction, Target
+from lightning_calc.text.tokenizer import PAD
 
 Linear = Callable[[Tensor], Tensor]
 
-_MOST_TOKENS = 480  # in one feed-forward pass, whose hidden units then stay in the cache
 _NORMS = ("input_layernorm", "post_attention_layernorm")
 _JOINED = (  # Layers that read the same input become one.
     ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
@@ -50,15 +52,20 @@ class MergedLlama(SubwordModel):
         self.heads, self.key_heads, self.head_size = files.heads, files.key_heads, files.head_size
         self.eps, self.int8 = files.eps, int8
         self.frequencies = files.theta ** -(torch.arange(0, self.head_size, 2) / self.head_size)
+        keep_freed_memory()
+        self.past_type = torch.float16 if int8 else torch.float32
+        if int8:  # Keys and values take half the memory.
+            self.max_rows = 64
+        reused = torch.empty(0)  # A weight that is rounded at once needs no memory of its own.
 
         def merged(names: Sequence[str]) -> Tensor:
             parts = [files.weight(name) for name in names]
-            weight = torch.empty(sum(map(len, parts)), parts[0].size(1))
+            if names == [files.output]:
+                return parts[0] if int8 else parts[0].float()
+            weight = (reused if int8 else torch.empty(0)).resize_(sum(map(len, parts)), parts[0].size(1))
             for name, part, rows in zip(names, parts, weight.split([*map(len, parts)]), strict=True):
-                rows.copy_(part)
-                if name != files.output:
-                    down, up = (adapter[key].float() for key in _adapter_keys(name))
-                    rows.addmm_(up, down, alpha=scale)
+                down, up = (adapter[key].float() for key in _adapter_keys(name))
+                rows.copy_(part).addmm_(up, down, alpha=scale)
             return weight
 
         def linear(names: Sequence[str]) -> Linear:
@@ -96,14 +103,16 @@ class MergedLlama(SubwordModel):
     def decode(self, direction: Direction, ids: Tensor, memory: Questions) -> Tensor:
         questions = memory.ids.repeat_interleave(len(ids) // len(memory.ids), dim=0)
         tokens = torch.cat([questions, ids], dim=1)
+        trees = (Tree(row[row != PAD].tolist(), self.empty_past()) for row in tokens)
+        states = torch.zeros(*tokens.shape, len(self.norm))
         with self.searching():
-            states = self.run(tokens, causal(tokens), Past())[:, questions.size(1) :]
-            return self.logits(states.flatten(0, 1)).unflatten(0, ids.shape)
+            states[tokens != PAD] = torch.cat([rows for tree in trees for rows in compute(self, [tree])])
+            return self.logits(states[:, questions.size(1) :].flatten(0, 1)).unflatten(0, ids.shape)
 
     def start(
         self, direction: Direction, memory: Questions, questions: int, width: int, capacity: int
-    ) -> Tree:
-        return Tree(self, memory.ids, width)
+    ) -> Forest:
+        return Forest(self, memory.ids, width)
 
     def searching(self) -> AbstractContextManager[None]:
         return torch.autocast("cpu", enabled=False)
@@ -111,57 +120,64 @@ class MergedLlama(SubwordModel):
     def attention(self, direction: Direction, target: Target, questions: Questions) -> dict[str, Tensor]:
         tokens = torch.cat([questions.ids, Targets.pad([target]).inputs], dim=1)
         watched: list[Tensor] = []
-        with self.searching():
-            self.run(tokens, causal(tokens), Past(), watched)
+        self.read(tokens[0].tolist(), watched)
         return overview(watched, questions.ids.size(1))
 
     def logits(self, states: Tensor) -> Tensor:
         return self.own_logits(self.head(self._normed(states, self.norm)))
 
-    def run(self, tokens: Tensor, visible: Tensor, past: Past, watched: list[Tensor] | None = None) -> Tensor:
-        """States [B, T, width]. A token's position is the count of its `visible` [B, T, past + T].
+    @property
+    def may_guess(self) -> bool:
+        """Until the weights are packed, a pass for two tokens takes longer than two passes."""
+        return not (isinstance(self.head, Rounding) and self.head.awaits_packing)
 
-        Only attention needs the rectangle. All other work is done on the tokens that are not PAD.
-        """
-        batch, length = tokens.shape
+    def empty_past(self) -> Past:
+        return Past.empty(len(self.layers), self.key_heads, self.head_size, self.past_type)
+
+    def read(self, tokens: list[int], watched: list[Tensor] | None = None) -> Tensor:
+        """The states [T, width] of one text, in one pass."""
+        with self.searching():
+            return self.run(list(Tree(tokens, self.empty_past()).pieces(self.heads, len(tokens))), watched)
+
+    def run(self, pieces: Sequence[Piece], watched: list[Tensor] | None = None) -> Tensor:
+        """The states [T, width] of all the pieces' tokens. Only attention takes the pieces one by one."""
         heads, key_heads, size = self.heads, self.key_heads, self.head_size
-        angles = (visible.sum(2) - 1)[:, None, :, None] * self.frequencies
-        cos, sin = angles.cos().tile(2), torch.cat([-angles.sin(), angles.sin()], dim=-1)
-        # Padding changes the order of attention's sums. In 64 bits, that is lost as they return to 32.
-        wide = torch.float64 if self.int8 else torch.float32
-        # The heads that share their keys are stacked along the length.
-        bias = torch.where(visible, 0.0, -torch.inf).to(wide)[:, None].tile(1, 1, heads // key_heads, 1)
-        unpadded = Unpadded(tokens)
-        states = self.embedding[self.subword_of[unpadded.of(tokens.flatten())]].float()
-        past.reserve((len(self.layers), 2, batch, key_heads, length, size))
-        for layer, (keys, values) in zip(self.layers, past.seen(), strict=True):
-            qkv = unpadded.padded(layer.qkv(self._normed(states, layer.attention_norm)))
-            qkv = qkv.view(batch, length, -1, size).transpose(1, 2)
-            turned, values[:, :, -length:] = qkv.split([heads + key_heads, key_heads], dim=1)
-            turned = turned.roll(size // 2, -1).mul_(sin).add_(turned * cos)
-            queries, keys[:, :, -length:] = turned.split([heads, key_heads], dim=1)
-            queries, keys = queries.reshape(batch, key_heads, -1, size).to(wide), keys.to(wide)
-            if watched is not None:
-                weights = (queries @ keys.mT / size**0.5 + bias).softmax(-1)
-                watched.append(weights.reshape(batch, heads, length, -1).float())
-            mixed = F.scaled_dot_product_attention(queries, keys, values.to(wide), bias).float()
-            mixed = mixed.reshape(batch, heads, length, size).transpose(1, 2).reshape(batch * length, -1)
-            states += layer.out(unpadded.of(mixed))
-            for rows in states.split(_MOST_TOKENS):
-                gate, up = layer.gate_up(self._normed(rows, layer.feedforward_norm)).chunk(2, dim=-1)
-                # Torch's own SiLU takes another formula for the last few values of each thread.
-                rows += layer.down(up.mul_(gate).div_(gate.neg().exp_().add_(1)))
-        return unpadded.padded(states).view(batch, length, -1)
+        lengths = [len(piece.tokens) for piece in pieces]
+        angles = torch.tensor([at for piece in pieces for at in piece.positions]).outer(self.frequencies)
+        cos, sin = angles.cos().tile(2)[:, None], torch.cat([-angles.sin(), angles.sin()], dim=-1)[:, None]
+        states = self.embedding[
+            self.subword_of[[token for piece in pieces for token in piece.tokens]]
+        ].float()
+        for index, layer in enumerate(self.layers):
+            qkv = layer.qkv(self._normed(states, layer.attention_norm)).view(len(states), -1, size)
+            turned = qkv[:, : heads + key_heads]
+            swapped = turned.roll(size // 2, -1).mul_(sin)
+            turned.mul_(cos).add_(swapped)[:, :heads].mul_(size**-0.5)
+            queries, keys, values = qkv.to(self.past_type).split([heads, key_heads, key_heads], dim=1)
+            parts = queries.transpose(0, 1), keys.flatten(1).T, values.transpose(0, 1)
+            mixed = []
+            for piece, *own in zip(pieces, *(part.split(lengths, dim=1) for part in parts), strict=True):
+                sums, weights = piece.attend(index, *own)
+                mixed.append(sums.transpose(0, 1))
+                if watched is not None:
+                    watched.append(weights[None].float())
+            states += layer.out(torch.cat(mixed).flatten(1).float())
+            gate, up = layer.gate_up(self._normed(states, layer.feedforward_norm)).chunk(2, dim=-1)
+            # Torch's own SiLU takes another formula for the last few values of each thread.
+            states += layer.down(up.mul_(gate).div_(gate.neg_().exp_().add_(1)))
+        return states
 
     def _normed(self, states: Tensor, weight: Tensor) -> Tensor:
         return F.rms_norm(states, weight.shape, weight, self.eps)
 
     def _passes_trial(self) -> bool:
         """The first pass is exact, and rounds each layer as it goes."""
-        tokens = trial_tokens(self.tokenizer)
+        tokens, logits = trial_tokens(self.tokenizer)[0].tolist(), []
         with self.searching():
-            exact, rounded = (self.logits(self.run(tokens, causal(tokens), Past())[0]) for _ in range(2))
-        return is_close(exact, rounded)
+            for past_type in torch.float32, self.past_type:
+                self.past_type = past_type
+                logits.append(self.logits(self.read(tokens)))
+        return is_close(*logits)
 
 
 def _adapter_keys(layer: str) -> tuple[str, str]:

@@ -2,15 +2,19 @@
 
 import sys
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn import functional as F
 
+from lightning_calc.model import cpu
 from lightning_calc.model.language_model.int8 import Int8Linear
+from lightning_calc.model.language_model.packed import Packing
 from lightning_calc.text.tokenizer import END, START, Tokenizer
 
 MOST_DIVERGENCE = 0.007  # on the trial. The aim is 0.01 on other texts, which diverge somewhat more.
+_ROWS = 2048  # of a weight that are held in 32 bits at once
 _QUESTION = "A shop sells 12 pens for $4.80. How much do five cost?"
 _SOLUTION = "One costs 4.8/12 = 0.4, so x=5*0.4"
 
@@ -22,14 +26,22 @@ class Rounding:
 
     def __init__(self, weight: Callable[[], Tensor]) -> None:
         self.weight = weight
+        self.packing: Packing | None = None
+
+    @property
+    def awaits_packing(self) -> bool:
+        return self.packing is not None and not self.packing.weight.is_mkldnn
 
     def __call__(self, input: Tensor) -> Tensor:
         if hasattr(self, "layer"):
             return self.layer(input)
-        weight = self.weight().float()
+        weight = self.weight()
         self.layer = Int8Linear(weight, input)
+        kernel: Any = self.layer.kernel
+        if cpu.has_vnni():
+            self.layer.kernel = self.packing = Packing(kernel.integers)
         del self.weight
-        return F.linear(input, weight)
+        return torch.cat([F.linear(input, rows.float()) for rows in weight.split(_ROWS)], dim=1)
 
 
 def trial_tokens(tokenizer: Tokenizer) -> Tensor:

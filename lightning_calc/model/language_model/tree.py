@@ -1,111 +1,133 @@
-"""The keys and values of a merged Llama's search."""
+"""A merged Llama's search, in which the rows of a question form a tree of tokens."""
 
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any, Protocol
 
 import torch
 from torch import Tensor
 
-from lightning_calc.model.language_model.guessing import guess
+from lightning_calc.model.language_model.guessing import guesses
+from lightning_calc.model.language_model.past import Past, Piece
 from lightning_calc.text.tokenizer import PAD
+
+_PIECE = 64  # tokens that attend at once
+_PASS = 192  # A pass takes no more pieces once it has so many tokens, so that its states stay in the cache.
 
 
 class Layers(Protocol):
     tokenizer: Any
+    heads: int
 
-    def run(self, tokens: Tensor, visible: Tensor, past: "Past") -> Tensor: ...
+    @property
+    def may_guess(self) -> bool: ...
+
+    def empty_past(self) -> Past: ...
+
+    def run(self, pieces: Sequence[Piece]) -> Tensor: ...
 
     def logits(self, states: Tensor) -> Tensor: ...
 
 
-class Unpadded:
-    """Takes the rows of the tokens that are not PAD out of [B * T, ...], and puts them back among zeros."""
-
-    def __init__(self, tokens: Tensor) -> None:
-        self.size, self.places = tokens.numel(), (tokens != PAD).flatten().nonzero()[:, 0]
-        self.is_all = len(self.places) == self.size
-
-    def of(self, rows: Tensor) -> Tensor:
-        return rows if self.is_all else rows.index_select(0, self.places)
-
-    def padded(self, rows: Tensor) -> Tensor:
-        return (
-            rows if self.is_all else rows.new_zeros(self.size, rows.size(1)).index_copy_(0, self.places, rows)
-        )
-
-
-class Past:
-    """Keys and values [layers, 2, B, heads, room, size], of which the first `length` are in use."""
-
-    def __init__(self) -> None:
-        self.stored, self.length = torch.empty(0), 0
-
-    def reserve(self, shape: tuple[int, ...]) -> None:
-        before, self.length = self.length, self.length + shape[4]
-        if not before or self.length > self.stored.size(4):
-            larger = torch.empty(*shape[:4], 2 * self.length, shape[5])
-            if before:
-                larger[..., :before, :] = self.stored[..., :before, :]
-            self.stored = larger
-
-    def seen(self) -> Tensor:
-        return self.stored[..., : self.length, :]
-
-
 class Tree:
-    """All rows of a question append to one past, and each sees only its own ancestors.
+    """Tokens in the slots of one past, where each sees only its ancestors. The first `done` are computed."""
 
-    So a question is read once, and reordering the beam copies no keys.
+    def __init__(self, tokens: list[int], past: Past, done: int = 0) -> None:
+        self.tokens, self.past, self.done = list(tokens), past, done
+        self.paths = [list(range(slot + 1)) for slot in range(len(tokens))]
+        self.children: dict[tuple[int, int], int] = {}
+        self.logits: dict[int, Tensor] = {}  # of the slots that a row is at, or may yet come to
+
+    def child(self, parent: int, token: int) -> int:
+        slot = self.children.setdefault((parent, token), len(self.tokens))
+        if slot == len(self.tokens):
+            self.tokens.append(token)
+            self.paths.append([*self.paths[parent], slot])
+        return slot
+
+    def pieces(self, heads: int, size: int) -> Iterator[Piece]:
+        """Those of the tokens that are not yet computed."""
+        self.past = self.past.with_room(len(self.tokens))
+        starts, self.done = range(self.done, len(self.tokens), size), len(self.tokens)
+        for start in starts:
+            yield Piece(self.past, heads, self.tokens[start : start + size], self.paths[start : start + size])
+
+
+def compute(network: Layers, trees: Sequence[Tree]) -> Iterator[Tensor]:
+    """The states [T, width] of the trees' new tokens in order, a pass at a time."""
+    waiting: list[Piece] = []
+    for piece in (piece for tree in trees for piece in tree.pieces(network.heads, _PIECE)):
+        waiting.append(piece)
+        if sum(len(piece.tokens) for piece in waiting) >= _PASS:
+            yield network.run(waiting)
+            waiting = []
+    if waiting:
+        yield network.run(waiting)
+
+
+class Forest:
+    """A tree for each question, in which a row is only a slot.
+
+    So rows that agree are computed once, and neither reordering a beam nor dropping a question copies keys.
     """
 
     def __init__(self, network: Layers, questions: Tensor, width: int) -> None:
-        self.network, self.questions, self.width, self.past = network, questions, width, Past()
-        self.visible = torch.zeros(len(questions) * width, 0, dtype=torch.bool)
-        self.ahead: list[tuple[int, Tensor]] = []  # the last tokens of the past, each with its logits
+        texts = [row[row != PAD].tolist() for row in questions]
+        shared = takewhile(lambda tokens: len(set(tokens)) == 1 < len(tokens), zip(*texts, strict=False))
+        prompt = Tree([tokens[0] for tokens in shared], network.empty_past())
+        list(compute(network, [prompt]))
+        self.network, self.width = network, width
+        self.trees = [Tree(text, prompt.past.copy(), prompt.done) for text in texts]
+        self.slots = torch.tensor([len(text) - 1 for text in texts]).repeat_interleave(width)
+        self.skipped: set[int] = set()
+
+    def skip(self, rows: list[int]) -> None:
+        """Their tokens wait for the question's next pass, so a tool's result takes none of its own."""
+        self.skipped = set(rows)
 
     def step(self, ids: Tensor) -> Tensor:
-        tokens, is_first = ids.view(-1, self.width), not self.past.length
-        if is_first:  # All of a question's rows hold just the start token.
-            tokens = torch.cat([self.questions, tokens[:, :1]], dim=1)
-        if len(self.questions) == 1:
-            rows = (ids != PAD).nonzero()
-            if is_first or len(rows) == 1:
-                return self._alone(int(rows[0]), tokens[tokens != PAD].tolist()).expand(len(ids), -1)
-        self.ahead = []
-        if is_first:
-            self.visible = (tokens != PAD).repeat_interleave(self.width, dim=0)
-            last = self.network.run(tokens, causal(tokens), self.past)[:, -1]
-            return self.network.logits(last).repeat_interleave(self.width, dim=0)
-        itself = torch.eye(self.width, dtype=torch.bool).tile(len(tokens), 1)
-        self.visible = torch.cat([self.visible, itself], dim=1)
-        states = self.network.run(tokens, self.visible.unflatten(0, tokens.shape), self.past)
-        unpadded = Unpadded(tokens)
-        return unpadded.padded(self.network.logits(unpadded.of(states.flatten(0, 1))))
-
-    def _alone(self, row: int, tokens: list[int]) -> Tensor:
-        """The logits after the only row that is alive, whose new `tokens` these are.
-
-        A pass for one token mostly waits for the weights to come from memory. So it takes a guess at the next
-        tokens along, and each right one saves a pass. Wrong ones stay in the past, where no row sees them.
-        """
-        if not self.ahead or [self.ahead[0][0]] != tokens:
-            guessed = guess(self.network.tokenizer, self.questions[0].tolist(), tokens[-1])
-            new = torch.tensor([tokens + guessed])
-            visible = torch.cat([self.visible[row].expand(1, new.size(1), -1), causal(new)], dim=2)
-            states = self.network.run(new, visible, self.past)[0, len(tokens) - 1 :]
-            self.ahead = list(zip([tokens[-1], *guessed], self.network.logits(states), strict=True))
-            self.visible = visible[0, len(tokens) - 1].repeat(self.width, 1)
-        self.visible[:, -len(self.ahead)] = True
-        return self.ahead.pop(0)[1]
+        slots, wanted = self.slots.tolist(), {}
+        for row, token in enumerate(ids.tolist()):
+            if token != PAD:
+                tree = self.trees[row // self.width]
+                slots[row] = tree.child(slots[row], token)
+                if row not in self.skipped:
+                    wanted[row] = tree, slots[row]
+        self.slots, self.skipped = torch.tensor(slots), set()
+        if missing := [(tree, slot) for tree, slot in dict.fromkeys(wanted.values()) if slot >= tree.done]:
+            if len(missing) == 1 and self.network.may_guess:
+                missing += self._guessed(*missing[0])
+            self._find_logits(missing)
+        logits = torch.zeros(len(ids), len(self.network.tokenizer.tokens))
+        for row, (tree, slot) in wanted.items():
+            logits[row] = tree.logits[slot]
+        for tree, slot in wanted.values():
+            tree.logits.pop(slot, None)
+        return logits
 
     def copy_rows(self, sources: Tensor, targets: Tensor) -> None:
-        self.visible[targets] = self.visible[sources]
+        self.slots[targets] = self.slots[sources]
 
     def keep(self, questions: Tensor, rows: Tensor) -> None:
-        self.visible, kept = self.visible[rows], self.past.seen()
-        for place, question in enumerate(questions.tolist()):  # They only move forwards.
-            kept[:, :, place] = kept[:, :, question]
-        self.past.stored = self.past.stored[:, :, : len(questions)]
+        self.trees, self.slots = [self.trees[question] for question in questions.tolist()], self.slots[rows]
 
+    def _guessed(self, tree: Tree, slot: int) -> list[tuple[Tree, int]]:
+        """A pass for one token mostly waits for the weights to come from memory, so it takes guesses along.
 
-def causal(tokens: Tensor) -> Tensor:
-    return (tokens != PAD)[:, None].expand(-1, tokens.size(1), -1).tril()
+        Each right one saves a pass. Wrong ones stay in the tree, where no row sees them.
+        """
+        first, path = len(tree.tokens), tree.paths[slot]
+        tree.logits = {at: kept for at, kept in tree.logits.items() if len(tree.paths[at]) >= len(path)}
+        for guess in guesses(self.network.tokenizer, [tree.tokens[at] for at in path]):
+            parent = slot
+            for token in guess:
+                parent = tree.child(parent, token)
+        return [(tree, at) for at in range(first, len(tree.tokens))]
+
+    def _find_logits(self, places: list[tuple[Tree, int]]) -> None:
+        trees = list(dict.fromkeys(tree for tree, _ in places))
+        new = [(tree, slot) for tree in trees for slot in range(tree.done, len(tree.tokens))]
+        states = dict(zip(new, (row for rows in compute(self.network, trees) for row in rows), strict=True))
+        found = self.network.logits(torch.stack([states[place] for place in places]))
+        for (tree, slot), logits in zip(places, found, strict=True):
+            tree.logits[slot] = logits
