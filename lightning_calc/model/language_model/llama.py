@@ -15,7 +15,6 @@ from torch.nn import functional as F
 
 from lightning_calc.formats.prompt import Prompt
 from lightning_calc.model.batch import Questions, Targets
-from lightning_calc.model.cpu import keep_freed_memory
 from lightning_calc.model.language_model.llama_files import LlamaFiles
 from lightning_calc.model.language_model.past import Past, Piece
 from lightning_calc.model.language_model.rounding import Rounding, is_close, trial_tokens
@@ -26,6 +25,7 @@ from lightning_calc.text.tokenizer import PAD
 
 Linear = Callable[[Tensor], Tensor]
 
+_WIDE = 2048
 _NORMS = ("input_layernorm", "post_attention_layernorm")
 _JOINED = (  # Layers that read the same input become one.
     ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
@@ -52,7 +52,6 @@ class MergedLlama(SubwordModel):
         self.heads, self.key_heads, self.head_size = files.heads, files.key_heads, files.head_size
         self.eps, self.int8 = files.eps, int8
         self.frequencies = files.theta ** -(torch.arange(0, self.head_size, 2) / self.head_size)
-        keep_freed_memory()
         self.past_type = torch.float16 if int8 else torch.float32
         if int8:  # Keys and values take half the memory.
             self.max_rows = 64
@@ -128,8 +127,8 @@ class MergedLlama(SubwordModel):
 
     @property
     def may_guess(self) -> bool:
-        """Until the weights are packed, a pass for two tokens takes longer than two passes."""
-        return not (isinstance(self.head, Rounding) and self.head.awaits_packing)
+        """Until a wide network is packed, a pass for two tokens takes longer than two passes."""
+        return len(self.norm) < _WIDE or not (isinstance(self.head, Rounding) and self.head.awaits_packing)
 
     def empty_past(self) -> Past:
         return Past.empty(len(self.layers), self.key_heads, self.head_size, self.past_type)

@@ -6,7 +6,6 @@ from torch import Tensor
 from lightning_calc.model.language_model.int8 import _Vnni
 
 _ZERO = 128  # VNNI's inputs have no sign.
-_FEW = 16  # rows, up to which it is faster to let torch rearrange them instead of the weight
 _PRODUCTS = 100  # Packing takes about as long as it saves in so many.
 
 
@@ -30,6 +29,4 @@ class Packing(_Vnni):
             return torch.ops.onednn.qlinear_pointwise.default(
                 *operands, None, 1.0, 0, rows.dtype, "none", [], ""
             )
-        if 1 < len(rows) <= _FEW:
-            return torch._int_mm(self.weight, rows.to(torch.int8).T).T.float()
         return torch._int_mm(rows.to(torch.int8), self.weight.T).float()

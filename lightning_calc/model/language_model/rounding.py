@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 import torch
@@ -14,6 +15,7 @@ from lightning_calc.model.language_model.packed import Packing
 from lightning_calc.text.tokenizer import END, START, Tokenizer
 
 MOST_DIVERGENCE = 0.007  # on the trial. The aim is 0.01 on other texts, which diverge somewhat more.
+_LARGE = 2**24  # weights, whose rounding leaves large gaps in the heap
 _ROWS = 2048  # of a weight that are held in 32 bits at once
 _QUESTION = "A shop sells 12 pens for $4.80. How much do five cost?"
 _SOLUTION = "One costs 4.8/12 = 0.4, so x=5*0.4"
@@ -36,7 +38,8 @@ class Rounding:
         if hasattr(self, "layer"):
             return self.layer(input)
         weight = self.weight()
-        self.layer = Int8Linear(weight, input)
+        with cpu.returning_freed_memory() if weight.numel() > _LARGE else nullcontext():
+            self.layer = Int8Linear(weight, input)
         kernel: Any = self.layer.kernel
         if cpu.has_vnni():
             self.layer.kernel = self.packing = Packing(kernel.integers)
