@@ -1,9 +1,9 @@
 """What this CPU multiplies natively, and how glibc is kept from faulting its memory in anew."""
 
 import ctypes
+import mmap
 import platform
-from collections.abc import Iterator
-from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -46,13 +46,12 @@ def never_return_memory() -> None:
         ctypes.CDLL(None).mallopt(mmap_max, 0)
 
 
-@contextmanager
-def returning_freed_memory() -> Iterator[None]:
-    """glibc leaves gaps between tensors, which reach gigabytes. This hands them back, before and after."""
-    trim = ctypes.CDLL(None).malloc_trim if platform.libc_ver()[0] == "glibc" else lambda _: None
-    trim(0)
-    yield
-    trim(0)
+def return_freed_memory(above: float) -> None:
+    """glibc leaves gaps between tensors. This hands them back if the process holds `above` so many bytes."""
+    if platform.libc_ver()[0] == "glibc":
+        resident_pages = int(Path("/proc/self/statm").read_text().split()[1])
+        if resident_pages * mmap.PAGESIZE > above:
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 def _capability() -> str:

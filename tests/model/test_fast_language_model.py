@@ -18,7 +18,7 @@ from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model import cpu
 from lightning_calc.model.language_model import frozen, packed, tree
 from lightning_calc.model.language_model import network as networks
-from lightning_calc.model.language_model.int8 import Int8Linear
+from lightning_calc.model.language_model.int8 import TrainingInt8Linear
 from lightning_calc.model.language_model.llama import MergedLlama
 from lightning_calc.text.tokenizer import CALL, NEWLINE, START
 
@@ -156,7 +156,9 @@ def test_a_fit_rounds_the_base_unless_a_precision_is_given_and_a_test_runs_as_so
     base, monkeypatch, options
 ):
     rounded = []
-    monkeypatch.setattr(frozen, "Int8Linear", lambda *given: rounded.append(1) or Int8Linear(*given))
+    monkeypatch.setattr(
+        frozen, "TrainingInt8Linear", lambda *given: rounded.append(1) or TrainingInt8Linear(*given)
+    )
     rows = (f"What is {n} plus 2?,x={n}+2,{n + 2}\n" for n in range(20))
     Path("problems.csv").write_text("question,equations,answer\n" + "".join(rows))
     short = "--trainer.max_steps=1", "--trainer.limit_val_batches=0", "--data.path=problems.csv"

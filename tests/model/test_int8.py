@@ -15,7 +15,8 @@ from lightning_calc.inference import storage
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model import cpu
 from lightning_calc.model.language_model import int8, rounding
-from lightning_calc.model.language_model.int8 import Int8Linear
+from lightning_calc.model.language_model.frozen import FrozenLinear
+from lightning_calc.model.language_model.int8 import Int8Linear, TrainingInt8Linear
 from lightning_calc.model.language_model.network import LanguageModel
 from lightning_calc.training.losses import batch_losses
 
@@ -80,9 +81,9 @@ def test_steady_outliers_and_passing_spikes_leave_the_other_channels_their_bits(
     torch.manual_seed(0)
     weight, rows = torch.randn(70, 256), torch.randn(40, 256)
     weight[:, 5], rows[:, 5] = weight[:, 5] / 20_000, rows[:, 5] * 20_000
-    layer = Int8Linear(weight, rows[:8])
+    layer, training = Int8Linear(weight, rows[:8]), TrainingInt8Linear(weight, rows[:8])
     rows[range(8, 40), range(100, 132)] = 40
-    for found in layer(rows), layer.forward(rows):
+    for found in layer(rows), training.forward(rows, rows[:, :0], weight.T[:0]):
         assert 0 < (found - rows @ weight.T).norm() / found.norm() < 0.03
 
 
@@ -126,6 +127,23 @@ def test_training_in_8_bits_stays_close_to_32(kernel, spiky, mixed):
         assert 0 < rounding.divergence(exact, logits(rounded)) < 0.003
     assert torch.cosine_similarity(gradient(rounded, mixed), wanted, dim=0) > 0.98
     assert all(layer.int8 and layer.weight.dtype == torch.bfloat16 for layer in rounded.network.frozen)
+
+
+@pytest.mark.parametrize("mixed", [False, True])
+def test_a_fused_adapter_gives_the_output_and_gradients_of_32_bits(kernel, mixed):
+    torch.manual_seed(0)
+    layer = FrozenLinear(torch.nn.Linear(128, 300))
+    layer.rounded = True
+    layer(torch.randn(8, 128))
+    rows, down, up = given = [
+        torch.randn(shape).requires_grad_() for shape in ((2, 9, 128), (4, 128), (300, 4))
+    ]
+    with torch.autocast("cpu", torch.bfloat16, enabled=mixed):
+        found = layer(rows, (down, up, 0.03)).float()
+    wanted, slope = rows @ (layer.weight + 0.03 * up @ down).T + layer.bias, torch.randn(2, 9, 300)
+    results = ([output, *torch.autograd.grad(output, given, slope)] for output in (found, wanted))
+    for rounded, exact in zip(*results, strict=True):
+        assert (rounded - exact).norm() / exact.norm() < 0.02
 
 
 def test_training_takes_32_bits_where_8_are_too_few(kernel, spiky, monkeypatch, capsys):

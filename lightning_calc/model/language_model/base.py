@@ -9,6 +9,7 @@ from typing import Any
 import torch
 from safetensors import safe_open
 from torch import nn
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.checkpoint import checkpoint
 
 from lightning_calc.errors import InputError
@@ -64,6 +65,18 @@ def keeping_activations(model: nn.Module, share: float) -> Iterator[None]:
     finally:
         for layer in dropped:
             del vars(layer)["forward"]
+
+
+@contextmanager
+def plain_attention() -> Iterator[None]:
+    """Attention as plain products in bfloat16, whose gradient is faster on a CPU than the fused kernel's."""
+    was_allowed = torch.backends.cuda.fp16_bf16_reduction_math_sdp_allowed()
+    torch.backends.cuda.allow_fp16_bf16_reduction_math_sdp(True)  # It holds for CPUs too.
+    try:
+        with sdpa_kernel(SDPBackend.MATH):
+            yield
+    finally:
+        torch.backends.cuda.allow_fp16_bf16_reduction_math_sdp(was_allowed)
 
 
 def _is_stored_as(folder: Path, dtype: torch.dtype) -> bool:

@@ -16,23 +16,24 @@ from torch.nn import functional as F
 
 from lightning_calc.model import cpu
 
-_OUTLIERS = 16
 _BLOCK = 32  # channels that are rotated together
 _FINE = 2**24 // _BLOCK  # A block's sum of integers up to this is exact in 32 bits.
 _CHUNK = 256  # rows of a weight that are rounded at once, which then stay in the cache
 
 
 class Int8Linear:
+    most_outliers, block = 16, _BLOCK
+
     def __init__(self, weight: Tensor, sample: Tensor) -> None:
         """`weight` is [N, K]. The outliers are the largest channels of the inputs in `sample` [M, K]."""
         width = weight.size(1)
-        self.outliers = sample.abs().amax(0).topk(min(_OUTLIERS, width // 2)).indices
+        self.outliers = sample.abs().amax(0).topk(min(self.most_outliers, width // 2)).indices
         self.outlier_weight = weight[:, self.outliers].T.float().contiguous()
         sizes = sample[1:].float().square().mean(0).sqrt() + 1e-12  # A first token is unlike all others.
         smoothing = (sizes / sizes.median()).clamp(min=1).sqrt().index_fill_(0, self.outliers, 0)
         self.damping = torch.where(smoothing > 0, 1 / smoothing, 0)
-        self.rotation = _hadamard(math.gcd(_BLOCK, width))
-        kernel = _Vnni if cpu.has_vnni() else _Fbgemm
+        self.rotation = _hadamard(math.gcd(self.block, width))
+        kernel = self._kernel()
         integers, self.scales = torch.empty(weight.shape, dtype=torch.int8), torch.empty(len(weight))
         for start in range(0, len(weight), _CHUNK):
             rows = slice(start, start + _CHUNK)
@@ -52,25 +53,55 @@ class Int8Linear:
         output = F.embedding_bag(places, self.outlier_weight, per_sample_weights=large, mode="sum")
         return output.add_(self._product(self._rotated(fine), scales))
 
-    def forward(self, input: Tensor) -> Tensor:
-        """The same for training, which is faster as its last bits may vary. It takes bfloat16 too."""
-        output = self._product(self._rotated(input * self.damping.to(input.dtype)))
-        return output.addmm_(input.index_select(1, self.outliers), self.outlier_weight.to(input.dtype))
+    def _kernel(self) -> type["_Vnni | _Fbgemm"]:
+        return _Vnni if cpu.has_vnni() else _Fbgemm
 
-    def backward(self, gradient: Tensor) -> Tensor:
-        """[M, N] -> [M, K]"""
-        integers, scales = _rounded(gradient * self.scales.to(gradient.dtype), self.kernel.largest)
-        output = self._rotated(self.kernel.backward(integers).mul_(scales)).mul_(
-            self.damping.to(gradient.dtype)
-        )
-        return output.index_copy_(1, self.outliers, gradient @ self.outlier_weight.T.to(gradient.dtype))
-
-    def _product(self, rotated: Tensor, unit: Tensor | float = 1.0) -> Tensor:
+    def _product(self, rotated: Tensor, unit: Tensor) -> Tensor:
         integers, scales = _rounded(rotated, self.kernel.largest)
-        return self.kernel.forward(integers).mul_(scales * unit).mul_(self.scales.to(rotated.dtype))
+        return self.kernel.forward(integers).mul_(scales * unit).mul_(self.scales)
 
     def _rotated(self, rows: Tensor) -> Tensor:
         return (rows.reshape(-1, len(self.rotation)) @ self.rotation.to(rows.dtype)).view(rows.shape)
+
+
+class TrainingInt8Linear(Int8Linear):
+    """Is faster on many rows, as its last bits may vary. It takes bfloat16 too.
+
+    The gradient has its own copy of the weight. That has a scale for each input, and so needs no rotation.
+    """
+
+    most_outliers, block = 48, 64  # These make up for the errors of bfloat16.
+
+    def forward(self, input: Tensor, low: Tensor, up: Tensor) -> Tensor:
+        """[M, K] -> [M, N], plus `low` [M, rank] times `up` [rank, N], which joins the outliers' product."""
+        rotated = self._rotated(input * self.damping.to(input.dtype))
+        integers, scales = _rounded(rotated, self.kernel.largest)
+        return (
+            self.kernel.scaled(integers, self.scales)
+            .mul_(scales)
+            .addmm_(
+                torch.cat([input[:, self.outliers], low], dim=1),
+                torch.cat([self.outlier_weight.to(input.dtype), up]),
+            )
+        )
+
+    def backward(self, gradient: Tensor) -> Tensor:
+        """[M, N] -> [M, K]"""
+        kernel, columns = self._transposed
+        scales = _scales(gradient, kernel.largest)
+        return kernel.scaled((gradient / scales).round_(), columns).mul_(scales)
+
+    @cached_property
+    def _transposed(self) -> tuple["_Vnni | _Fbgemm", Tensor]:
+        """This undoes the rotation and scaling, since reading the weight again would take more memory."""
+        blocks = self.kernel.unpacked().float().unflatten(0, (-1, len(self.rotation)))
+        weight = (self.rotation @ blocks).flatten(0, 1).mul_(self.scales).mul_(self.damping[:, None])
+        weight[self.outliers] = self.outlier_weight
+        integers, scales = _rounded(weight, self.kernel.largest)
+        return self._kernel()(integers.to(torch.int8)), scales[:, 0]
+
+    def _kernel(self) -> type["_Vnni | _Fbgemm"]:
+        return _PackedVnni if cpu.has_vnni() else _Fbgemm
 
 
 class _Vnni:
@@ -84,8 +115,34 @@ class _Vnni:
     def forward(self, rows: Tensor) -> Tensor:
         return torch._int_mm(rows.to(torch.int8), self.integers.T).to(rows.dtype)
 
-    def backward(self, rows: Tensor) -> Tensor:
-        return torch._int_mm(rows.to(torch.int8), self.integers).to(rows.dtype)
+    def scaled(self, rows: Tensor, scales: Tensor) -> Tensor:
+        """The product, with each column times its scale."""
+        return self.forward(rows).mul_(scales)
+
+    def unpacked(self) -> Tensor:
+        """[K, N]"""
+        return self.integers.T
+
+
+class _PackedVnni(_Vnni):
+    """Holds the matrix in oneDNN's layout, into which `_int_mm` copies it for every product."""
+
+    def __init__(self, integers: Tensor) -> None:
+        self.packed = torch.ops.onednn.qlinear_prepack(integers, None)
+        self.zeros = torch.zeros(len(integers), dtype=torch.long)
+
+    def forward(self, rows: Tensor) -> Tensor:
+        return self.scaled(rows, torch.ones(len(self.zeros)))
+
+    def scaled(self, rows: Tensor, scales: Tensor) -> Tensor:
+        # This adds 128, as the layout has a fast kernel only for inputs without a sign.
+        shifted = rows.to(torch.int8).view(torch.uint8).bitwise_xor_(128)
+        return torch.ops.onednn.qlinear_pointwise.default(
+            shifted, 1.0, 128, self.packed, scales, self.zeros, None, 1.0, 0, rows.dtype, "none", [], ""
+        )
+
+    def unpacked(self) -> Tensor:
+        return self.packed.to_dense()
 
 
 class _Fbgemm:
@@ -103,19 +160,25 @@ class _Fbgemm:
     def forward(self, rows: Tensor) -> Tensor:
         return self.multiply(rows, 1.0, self.largest, self.packed)
 
-    def backward(self, rows: Tensor) -> Tensor:
-        return self._transposed.forward(rows)
+    def scaled(self, rows: Tensor, scales: Tensor) -> Tensor:
+        return self.forward(rows).mul_(scales)
 
-    @cached_property
-    def _transposed(self) -> "_Fbgemm":
-        return _Fbgemm(torch.ops.quantized.linear_unpack(self.packed)[0].int_repr().T.contiguous())
+    def unpacked(self) -> Tensor:
+        return torch.ops.quantized.linear_unpack(self.packed)[0].int_repr().T.contiguous()
 
 
 def _rounded(rows: Tensor, largest: int) -> tuple[Tensor, Tensor]:
     """Rounds `rows` in place to whole numbers up to `largest`, and returns them with each row's scale."""
-    scales = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
-    scales.clamp_(min=1e-30).div_(largest)
+    scales = _scales(rows, largest)
     return rows.div_(scales).round_(), scales
+
+
+def _scales(rows: Tensor, largest: int) -> Tensor:
+    if rows.dtype == torch.bfloat16:  # Without the sign, its bits sort as integers, which is faster.
+        sizes = (rows.view(torch.int16) & 0x7FFF).amax(1, keepdim=True).view(rows.dtype)
+    else:
+        sizes = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
+    return sizes.clamp_(min=1e-30).div_(largest)
 
 
 @cache

@@ -8,17 +8,22 @@ from typing import Any, Self
 
 import torch
 from torch import Tensor, nn
-from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from lightning_calc.errors import InputError
 from lightning_calc.formats.prompt import QUESTION, Prompt
 from lightning_calc.model.backbone import Backbone, NetworkSettings
 from lightning_calc.model.batch import Questions, Targets
-from lightning_calc.model.cpu import has_int8, is_mixed, returning_freed_memory
+from lightning_calc.model.cpu import has_int8, is_mixed, return_freed_memory
 from lightning_calc.model.hugging_face import import_extra, locate
-from lightning_calc.model.language_model.base import keeping_activations, layers_of, load_base, load_tokenizer
+from lightning_calc.model.language_model.base import (
+    keeping_activations,
+    layers_of,
+    load_base,
+    load_tokenizer,
+    plain_attention,
+)
 from lightning_calc.model.language_model.cache import PaddedCache
-from lightning_calc.model.language_model.frozen import FrozenLinear
+from lightning_calc.model.language_model.frozen import FrozenHead, FrozenLinear, fuse_adapter
 from lightning_calc.model.language_model.llama import MergedLlama
 from lightning_calc.model.language_model.llama_files import LlamaFiles
 from lightning_calc.model.language_model.rounding import is_close, trial_tokens
@@ -27,8 +32,8 @@ from lightning_calc.text.problem import Problem
 from lightning_calc.text.targets import Direction, Target
 from lightning_calc.text.tokenizer import END, PAD
 
-_SHORT = 128  # tokens
-_HUGE = 1e9  # weights, from which on memory is worth more than the time to fault it in again
+_SHORT = 384  # tokens
+_MOST_RESIDENT = 7e9  # bytes, from which on memory is worth more than the time to fault it in again
 _WORKING_BYTES = 1.2e9  # for the activations of a pass on a CPU, or the keys and values of a search
 _USUAL_LENGTH = 400  # of a question with a long solution
 
@@ -133,7 +138,12 @@ class LanguageModel(SubwordModel):
         if self.needs_32_bits:
             for layer in self.frozen:
                 layer.rounded, layer.int8 = False, None
-        elif self.is_mapped and self.frozen:  # A new map of the files frees the memory of what was read.
+            return
+        for adapter in adapters:
+            fuse_adapter(adapter)
+        if self.frozen and type(head := self.model.get_output_embeddings()) is nn.Linear:
+            self.model.set_output_embeddings(FrozenHead(head))
+        if self.is_mapped and self.frozen:  # A new map of the files frees the memory of what was read.
             fresh = _frozen_layers(load_base(self.folder, self.base, frozen=True))
             for layer, twin in zip(self.frozen, fresh, strict=True):
                 layer.weight.data = twin.weight.data
@@ -175,10 +185,10 @@ class LanguageModel(SubwordModel):
         context: AbstractContextManager[Any] = nullcontext()
         if (most := self.max_tokens_at_once) and tokens.numel() > most:
             context = keeping_activations(self.model, most / tokens.numel())
-        elif length <= _SHORT and is_mixed(self.device):  # The fused attention's gradient is then slow.
-            context = sdpa_kernel(SDPBackend.MATH)
-        is_huge = sum(layer.weight.numel() for layer in self.frozen) > _HUGE
-        with context, returning_freed_memory() if is_huge else nullcontext():
+        elif length <= _SHORT and is_mixed(self.device):
+            context = plain_attention()
+        return_freed_memory(above=_MOST_RESIDENT)
+        with context:
             return self.run(tokens, places.clamp(max=length - 1), use_cache=False).logits
 
     def start(
