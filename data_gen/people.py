@@ -2,25 +2,22 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 from data_gen.algebra import draw
 from data_gen.dolphin import dolphin
-from data_gen.download import fetch_text
 from data_gen.gsm8k import gsm8k
+from data_gen.multiple_choice import Choices, aqua_file, tal_scq
 from data_gen.school.records import read_written
 from data_gen.sets import Fetched
 from data_gen.svamp import svamp
 from data_gen.word_problems import WordProblems
 from lightning_calc.data.repeats import Repeats, text_key
-from lightning_calc.reading import numbered_lines, parse_json
 from lightning_calc.symbolic.answers import parse_gold
 from lightning_calc.text.problem import Problem, question_fault
 
 _EACH = 150
-_NEEDS_OPTIONS = re.compile(r"following|of these|below|option|closest|approx|figure|table", re.IGNORECASE)
 _ASKS_FOR_SEVERAL = re.compile(
     r"\b(find|what are|how \w+( \w+)?( of| is| in| at| does| did)?)( the| their)?( two| three)? "
     r"(each|both|numbers|integers|ages|dimensions)\b",
@@ -43,8 +40,8 @@ def people() -> WordProblems:
         ],
         # Dolphin18K answers "what per cent" with 0.25 as often as with 25.
         "dolphin": [p for p in puzzles["validation"] if not _ASKS_FOR_PER_CENT.search(p.question)],
-        "aqua": _aqua(),
-        "tal-scq": _tal_scq(),
+        "aqua": _without_options(aqua_file("dev")),
+        "tal-scq": _without_options(p for p in tal_scq() if "Word Problem" in p.topic),
     }
     written = map(read_written, sorted(Path(__file__).parent.glob("school/written/*.jsonl")))
     known = [stories["test"], grade_school["test"], algebra["test"], *written]
@@ -60,29 +57,13 @@ def people() -> WordProblems:
     return WordProblems({"validation": chosen})
 
 
-def _aqua() -> Iterator[Problem]:
-    """AQuA-RAT (Ling et al., 2017), without its options."""
-    for row in _rows("aqua/dev.json"):
-        options = {option[0]: option[2:] for option in row["options"]}
-        if not _NEEDS_OPTIONS.search(row["question"]):
-            yield Problem(" ".join(row["question"].split()), options[row["correct"]].strip())
-
-
-def _tal_scq() -> Iterator[Problem]:
-    """The word problems of TAL-SCQ5K's school contests, without their options."""
-    for row in _rows("tal-scq/train.jsonl"):
-        options = {option["aoVal"]: option["content"] for [option] in row["answer_option_list"]}
-        if "Word Problem" in str(row["knowledge_point_routes"]) and not _NEEDS_OPTIONS.search(row["problem"]):
-            yield Problem(" ".join(row["problem"].split()), options[row["answer_value"]].strip())
+def _without_options(problems: Iterable[Choices]) -> list[Problem]:
+    return [Problem(p.stem, p.options[p.letter]) for p in problems if not p.needs_options]
 
 
 def _plain(text: str) -> str:
     """Undoes what the sets' own tools did to the text."""
     return text.replace("-LRB-", "(").replace("-RRB-", ")").replace("\\textbackslash", "")
-
-
-def _rows(name: str) -> list[dict[str, Any]]:
-    return [parse_json(line, name) for _, line in numbered_lines(fetch_text(name))]
 
 
 def _digest(key: str) -> str:

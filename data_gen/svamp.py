@@ -12,12 +12,20 @@ from lightning_calc.formats.equations.notation import as_equations
 from lightning_calc.text.problem import Problem
 
 _VALIDATION_EVERY = 20  # SVAMP has no validation set, so one training problem in 20 is held out
+_MAWPS = 1921
 
 
 def svamp() -> WordProblems:
     rows, test = _read("svamp/mawps-asdiv-a.csv"), _read("svamp/SVAMP.json")
     train = [problem for index, problem in enumerate(rows) if index % _VALIDATION_EVERY]
     return WordProblems({"train": train, "validation": rows[::_VALIDATION_EVERY], "test": test})
+
+
+def mawps() -> list[Problem]:
+    """The training problems that come from MAWPS. Those of ASDiv-A, which follow, are not for commerce."""
+    return [
+        p for index, p in enumerate(_read("svamp/mawps-asdiv-a.csv")[:_MAWPS]) if index % _VALIDATION_EVERY
+    ]
 
 
 def _read(name: str) -> list[Problem]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from string import ascii_uppercase
 from typing import Any
 
 from lightning_calc.data.repeats import text_key
@@ -12,6 +11,7 @@ from lightning_calc.tasks import Task
 from lightning_calc.text.items import without_item_number
 from lightning_calc.text.numbers import COMMA_DECIMAL, extract_numbers
 from lightning_calc.text.numbers.latex import BALANCED
+from lightning_calc.text.options import lettered, options_in
 from lightning_calc.text.problem import MAX_QUESTION_LENGTH, normalize
 
 Cells = Mapping[str, Any]
@@ -30,7 +30,6 @@ _REFERENCE = re.compile(
 _BARE_SUM = re.compile(r"(?:what is|calculate|work out|evaluate)?(?=.*\d\D+\d)[\W\d_]+", re.IGNORECASE)
 _BEARS_ON_A_SUM = re.compile(r"=|\b(?:base|mod|modulo|round\w*|nearest|places?|means)\b", re.IGNORECASE)
 _PLACEHOLDER = re.compile(r"\bnumber(\d{1,3})\b")
-_OPTION = re.compile(r"(?:^|(?<=[\s,;])|(?<=\\n))\(?([A-Za-z])(?: ?\)|[.:](?=\s))\s*")
 _LETTER = re.compile(r"(?:option )?\(?([a-z])(?:[.)] ?(.*))?", re.IGNORECASE)
 _GADGET = re.compile(r"<gadget[^<>]*>([^<>]*)</gadget>\s*<output>([^<>=]*)[^<>]*</output>")
 _FINAL = re.compile(r"####([^#]*)\Z|<result>([^<>]*)</result>")  # as in GSM8K and Calc-X
@@ -90,7 +89,7 @@ def whole_question(cells: Cells, key: str) -> Any:
     given = cells.get("input") if key == "instruction" else None  # as in Alpaca
     if given is not None and str(given).strip() not in ("", "<noinput>"):
         question = f"{question.strip()} {without_item_number(str(given)).strip()}"
-    if (listed := _listed_options(cells)) and len(_lettered(question)) != len(listed):
+    if (listed := _listed_options(cells)) and len(options_in(question)) != len(listed):
         question = "\n".join([question.strip(), *(f"{letter}) {text}" for letter, text in listed.items())])
     return with_numbers(question, cells)
 
@@ -121,7 +120,7 @@ def _is_told(name: str, cell: object, question: str) -> bool:
 
 def options(cells: Cells, question: str) -> dict[str, str]:
     """The options of a multiple-choice question by their letters, from the row or else from its text."""
-    return _listed_options(cells) or _lettered(question)
+    return _listed_options(cells) or options_in(question)
 
 
 def chosen(answer: str, options: Mapping[str, str]) -> str | None:
@@ -148,33 +147,11 @@ def _listed_options(cells: Cells) -> dict[str, str]:
         return spread if is_choice and len(spread) > 1 else {}
     if isinstance(listed, str):
         if not listed.startswith("["):
-            return _lettered(listed) or _lettered_list(re.split(r"[;|\n]|, ", listed))
+            return options_in(listed) or lettered(re.split(r"[;|\n]|, ", listed))
         listed = re.findall(r"""(?<=['"])[^'",\s][^'"]*(?=['"])""", listed) or listed.strip("[]").split(",")
     if isinstance(listed, dict):
         listed = listed.get("text") or [text for _, text in sorted(listed.items()) if text is not None]
-    return _lettered_list(listed) if isinstance(listed, list) else {}
-
-
-def _lettered_list(items: list[Any]) -> dict[str, str]:
-    found = {}
-    for letter, item in zip(ascii_uppercase, items, strict=False):
-        item = item[0] if isinstance(item, list) and item else item
-        text = str(item.get("text", item.get("content", "")) if isinstance(item, dict) else item).strip()
-        found[letter] = re.sub(rf"^(?:\(?{letter}(?: ?\)|[.:](?=\s))\s*)+", "", text, flags=re.IGNORECASE)
-    return found if len(found) > 1 else {}
-
-
-def _lettered(text: str) -> dict[str, str]:
-    """The last run of options in a text, as in `A) 3 B) 5`."""
-    marks: list[re.Match[str]] = []
-    for mark in _OPTION.finditer(text):
-        if mark[1] in "Aa":
-            marks = [mark]
-        elif marks and ord(mark[1]) == ord(marks[-1][1]) + 1:
-            marks.append(mark)
-    ends = [*(mark.start() for mark in marks[1:]), len(text)]
-    texts = [text[mark.end() : end].removesuffix("\\n") for mark, end in zip(marks, ends, strict=False)]
-    return _lettered_list([text.strip(" \n,;") for text in texts])
+    return lettered(listed) if isinstance(listed, list) else {}
 
 
 def with_marks(steps: str) -> str:

@@ -16,6 +16,7 @@ FORMATS: Registry[type[SolutionFormat]] = Registry(
     {
         "templates": "lightning_calc.formats.equations.slotted:Templates",
         "equations": "lightning_calc.formats.equations.spelled:Equations",
+        "worked": "lightning_calc.formats.worked.format:Worked",
         "prose": "lightning_calc.formats.prose:Prose",
         "steps": "lightning_calc.formats.steps:Steps",
         "spans": "lightning_calc.formats.spans.format:Spans",

@@ -12,6 +12,7 @@ from lightning_calc.symbolic.answers import decimal_or_fraction, parse_gold
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.symbolic.rounding import rounded_results
 from lightning_calc.tasks import Task
+from lightning_calc.tasks.answer import Stated
 from lightning_calc.text.problem import NO_ANSWER, Problem, Step
 from lightning_calc.text.targets import Direction
 from lightning_calc.text.tokenizer import Tokenizer
@@ -94,6 +95,10 @@ class SolutionFormat:
         """Whether the answer is free of rounding by the tool."""
         calls = [(step.text, step.result) for step in steps if step.result]
         return answer is None or not any(rounded_results(calls)[-1:])
+
+    def stated(self, question: str, steps: Sequence[Step]) -> Stated | None:
+        """What a finished solution says beside its values, if the format lets it say more."""
+        return None
 
     def _final_answer(self, steps: Sequence[Step]) -> str | None:
         """The answer ends the last line, whether the tool or the model wrote it."""

@@ -12,6 +12,7 @@ from lightning_calc.symbolic.arithmetic import Number
 from lightning_calc.symbolic.calculator import expressions_in, unknown_name
 from lightning_calc.symbolic.errors import UNDEFINED, CalculatorError, no_solution, underdetermined, unsolved
 from lightning_calc.symbolic.functions import FUNCTIONS
+from lightning_calc.symbolic.inequalities import rearrange, solve_inequalities
 from lightning_calc.symbolic.parser import parse, parse_system
 from lightning_calc.symbolic.reals import as_text, estimate, simplest
 from lightning_calc.symbolic.rewriting import rewrite
@@ -77,7 +78,12 @@ def _value(text: str) -> str:
     return str(value)
 
 
-_TASKS: dict[str, Callable[[str], Any]] = {"solve": _solve, "evaluate": _value}
+_TASKS: dict[str, Callable[[str], Any]] = {
+    "solve": _solve,
+    "evaluate": _value,
+    "inequalities": solve_inequalities,
+    "rearrange": rearrange,
+}
 
 
 def _users_function(name: str, results: dict[str, Any], *arguments: Number) -> Number:

@@ -51,6 +51,7 @@ TASKS: Registry[type[Task]] = Registry(
     {
         "numeric": "lightning_calc.tasks:Task",
         "exact": "lightning_calc.tasks.exact:ExactMatch",
+        "typed": "lightning_calc.tasks.typed:TypedTask",
         "probability": "lightning_calc.tasks.probability:ProbabilityTask",
         "arithmetic": "lightning_calc.tasks.arithmetic:ArithmeticTask",
         "mathematics": "lightning_calc.tasks.mathematics:MathematicsTask",

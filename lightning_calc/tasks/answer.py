@@ -39,3 +39,14 @@ class Answer:
     def _key(self) -> frozenset[tuple[tuple[str, str], ...]]:
         rows = ([(repr(part.value), part.unit or "") for part in parts] for parts in self.solutions)
         return frozenset(tuple(row if self.is_ordered else sorted(row)) for row in rows)
+
+
+@dataclass(frozen=True)
+class Stated:
+    """An answer as a solution's last line states it, with names and units."""
+
+    answer: Answer
+    choice: str | None = None  # the letter of the question's option
+    reason: str | None = None  # why there is no answer
+    is_exact: bool = True
+    is_supported: bool = True  # whether the tool gave its numbers, and its option is one of the question's

@@ -39,8 +39,8 @@ class Step:
     def from_masked(cls, line: str, masked: str) -> "Step":
         if line == masked:
             return cls(line)
-        text, _, result = line.rpartition("=")
-        return cls(text, result)
+        start = len(masked.rstrip(MASK))  # A result may hold `=` too.
+        return cls(line[: start - 1], line[start:])
 
 
 @dataclass(frozen=True, slots=True)

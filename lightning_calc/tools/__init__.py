@@ -30,5 +30,6 @@ TOOLS: Registry[type[Tool]] = Registry(
     {
         "calculator": "lightning_calc.tools.calculator:Calculator",
         "symbolic": "lightning_calc.tools.symbolic:Symbolic",
+        "worded": "lightning_calc.tools.worded:Worded",
     },
 )

@@ -1,0 +1,1 @@
+"""Model-written worked solutions, which `tutor` learns from."""

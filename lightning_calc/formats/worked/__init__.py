@@ -1,0 +1,1 @@
+"""Worked solutions: short sentences with calls, and a typed answer."""

@@ -1,0 +1,128 @@
+"""A worked solution has a sentence on each line, perhaps with a call after a colon, and an answer last.
+
+The discount is 25% of the price: 25% * $80 => $20
+The jacket now costs: $80 - $20 => $60
+Answer: sale price = $60
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from lightning_calc.errors import InputError
+from lightning_calc.formats.base import MAX_STEPS_LENGTH, SolutionFormat
+from lightning_calc.formats.claims import claimed_results
+from lightning_calc.formats.worked.answers import LEAD, expression_of, read_answer, spelled
+from lightning_calc.formats.worked.display import readable
+from lightning_calc.symbolic.errors import CalculatorError, too_large
+from lightning_calc.tasks import TASKS, Task
+from lightning_calc.tasks.answer import Stated
+from lightning_calc.text.numbers import extract_numbers
+from lightning_calc.text.problem import Problem, Step
+from lightning_calc.tools import DEFAULT_TOOL, TOOLS, Tool
+
+CALL_MARK = "=>"
+MAX_RESULT_LENGTH = 200
+
+# A model is told these outcomes, so that it can say why a question has no answer.
+_OUTCOMES = {
+    "no_solution": "no solution",
+    "underdetermined": "more than one solution fits",
+    "division_by_zero": "impossible, as nothing can be divided by 0",
+    "domain": "impossible, as {}",
+}
+
+
+class Worked(SolutionFormat):
+    """It takes the task `typed` and the tool `worded` in place of the default ones."""
+
+    units = ("subwords", "characters")
+
+    def __init__(self, task: Task, tool: Tool) -> None:
+        task = TASKS["typed"]() if type(task) is Task else task
+        super().__init__(task, TOOLS["worded"]() if type(tool) is TOOLS[DEFAULT_TOOL] else tool)
+
+    def recognizes(self, problem: Problem) -> bool:
+        lines = [line for step in problem.steps for line in step.text.split("\n")]
+        is_marked = any(CALL_MARK in step.text or step.result for step in problem.steps)
+        return is_marked and lines[-1].startswith(LEAD) and all(map(_has_sentence, problem.steps))
+
+    def read(self, problem: Problem, text: str) -> Problem:
+        """A result may be left out after `=>`. One that is given must be the tool's."""
+        if len(text) > MAX_STEPS_LENGTH:
+            raise InputError(f"the steps are too long: the limit is {MAX_STEPS_LENGTH} characters")
+        steps: list[Step] = []
+        for number, line in enumerate(filter(None, map(str.strip, text.split("\n"))), 1):
+            try:
+                steps += self._read_line(line, steps, text)
+            except InputError as error:
+                raise InputError(f"step {number}: {error}") from None
+        if (stated := read_answer(problem.question, steps)) is None:
+            raise InputError(f"the last line must give the answer, as in {LEAD}cost = $5")
+        if not self.task.is_correct(answer := spelled(stated), problem.answer):
+            raise InputError(f"the steps end in {answer[:30]}, and the answer is {problem.answer[:30]}")
+        return replace(problem, steps=steps)
+
+    def targets(self, problems: Sequence[Problem], canonical: bool = False) -> list[Problem]:
+        return [problem for problem in problems if problem.steps and problem.steps[-1].text.startswith(LEAD)]
+
+    def call(self, text: str, earlier: Sequence[str]) -> str:
+        try:
+            result = self.tool.call(expression_of(text), earlier)
+        except CalculatorError as error:
+            if error.kind not in _OUTCOMES:
+                raise
+            return _OUTCOMES[error.kind].format(error)
+        if len(result) > MAX_RESULT_LENGTH:
+            raise too_large(f"{MAX_RESULT_LENGTH} characters in a result")
+        return result
+
+    def finish(self, question: str, steps: list[Step]) -> tuple[list[Step], str | None, str]:
+        """A solution fails if a sentence does arithmetic without the tool, and gets it wrong."""
+        try:
+            for step in steps[:-1]:
+                list(claimed_results(step.text if step.result is None else step.text.rpartition(": ")[0]))
+        except InputError:
+            return steps, None, "syntax"
+        if (stated := read_answer(question, steps)) is None:
+            return steps, None, "syntax"
+        if stated.choice:  # The value decides, where the model has put another letter to it.
+            line = re.sub(r" \([A-H]\)$", "", steps[-1].text)
+            steps = [*steps[:-1], Step(f"{line} ({stated.choice})")]
+        return steps, spelled(stated), "ok"
+
+    def stated(self, question: str, steps: Sequence[Step]) -> Stated | None:
+        return read_answer(question, steps)
+
+    def lines(self, steps: Sequence[Step]) -> tuple[list[str], list[str | None]]:
+        shown = list(map(readable, steps))
+        return [line for line, _ in shown], [result for _, result in shown]
+
+    def is_exact(self, steps: Sequence[Step], answer: str | None) -> bool:
+        return answer is None or (stated := read_answer("", steps)) is None or stated.is_exact
+
+    def _read_line(self, line: str, earlier: list[Step], solution: str) -> list[Step]:
+        text, marked, given = (part.strip() for part in line.partition(CALL_MARK))
+        if not marked:
+            return [Step(line)] if line.startswith(LEAD) else self._plain_line(line)
+        result = self.call(text, [step.result for step in earlier if step.result])
+        if given and not _agrees(given, result):
+            raise InputError(f"{expression_of(text)[:60]} gives {result[:60]}, not {given[:30]}")
+        return [Step(text, result)]
+
+
+def _has_sentence(step: Step) -> bool:
+    return step.result is None or ": " in step.text
+
+
+def _agrees(given: str, result: str) -> bool:
+    """Each number that was given is in the result, or rounds from one that is."""
+    if not (numbers := extract_numbers(given)):
+        return not extract_numbers(result) or given in result
+    values = [number.value for number in extract_numbers(result)]
+
+    def is_near(text: str, gap: float) -> bool:
+        places = len(found[1]) if (found := re.search(r"\.(\d+)", text)) else None
+        return gap == 0 or (places is not None and gap <= 0.51 * 10**-places)
+
+    return all(any(is_near(given[n.start : n.end], float(abs(v - n.value))) for v in values) for n in numbers)
