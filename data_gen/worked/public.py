@@ -1,4 +1,4 @@
-"""The problems that a worked solution may refer to by a hash, and those that none may resemble."""
+"""The problems that a worked solution may refer to by a hash."""
 
 import hashlib
 from functools import cache
@@ -11,6 +11,7 @@ from data_gen.svamp import mawps
 from lightning_calc.text.problem import Problem
 
 SCHOOL = Path(__file__).parents[1] / "school"
+SOURCES = ("school", "gsm8k", "mawps", "aqua", "tal-scq")
 
 _HELD_OUT = "0"  # One TAL-SCQ problem in 16 has a key that begins so, and is for validation.
 

@@ -28,6 +28,8 @@ class SolutionFormat:
     units: ClassVar[tuple[str, ...]] = ("characters", "words", "subwords")
     # Whether the tool writes results between the model's tokens.
     has_calls: ClassVar[bool] = True
+    # Whether its lines are sentences for people, and the last one states the answer.
+    explains: ClassVar[bool] = False
 
     def __init__(self, task: Task, tool: Tool) -> None:
         self.task, self.tool = task, tool

@@ -1,9 +1,10 @@
 """A network with its solution format: from problems to losses, and from questions to ranked solutions."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import Any, Self
+from zlib import crc32
 
 import torch
 from torch import Tensor, nn
@@ -33,6 +34,7 @@ MISFIT = "the stored weights do not fit the model's architecture"
 @dataclass
 class Reasoner(Model):
     network: Backbone
+    watch: Callable[[list[Step]], None] | None = None  # is shown a greedy solution each time that it grows
 
     @classmethod
     def of(cls, model: Model, purpose: str) -> "Reasoner":
@@ -115,13 +117,18 @@ class Reasoner(Model):
         return {d: self.network.decode(d, targets.inputs, memory) for d, targets in batch.targets.items()}
 
     @torch.inference_mode()
-    def candidates(self, questions: list[str], sample: bool = False) -> dict[str, list[Candidate]]:
-        """Each decoder's beam, or as many samples, for questions that differ and have no fault."""
+    def candidates(
+        self, questions: list[str], sample: bool = False, temperature: float | None = None
+    ) -> dict[str, list[Candidate]]:
+        """Each decoder's beam, or as many samples, for questions that differ and have no fault.
+
+        Samples at a given `temperature` are seeded by their question, and so are always the same.
+        """
         found: dict[str, list[Candidate]] = {question: [] for question in questions}
         for group in self.groups(questions, self.decoding.beam):
             memory = self.read(group)
             for direction in self.directions:
-                searched = self._search(group, direction, memory, sample)
+                searched = self._search(group, direction, memory, sample, temperature)
                 for question, hypotheses in zip(group, searched, strict=True):
                     candidates = [self.candidate(question, h, direction) for h in hypotheses]
                     # A constraint can lead every hypothesis into a dead end.
@@ -148,12 +155,17 @@ class Reasoner(Model):
         return [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
     def _search(
-        self, questions: list[str], direction: Direction, memory: Any, sample: bool
+        self, questions: list[str], direction: Direction, memory: Any, sample: bool, temperature: float | None
     ) -> list[list[Hypothesis]]:
         settings, call, network = self.decoding, self.tool(direction), self.network
         grammar = self.format.constraint(questions, self.tokenizer, direction) if settings.grammar else None
         width, limit, margin = settings.beam, settings.max_tokens, None if sample else settings.margin
-        return search(network, direction, memory, len(questions), call, width, limit, grammar, sample, margin)
+        options: dict[str, Any] = {"sample": sample, "margin": margin}
+        if temperature:
+            options |= {"temperature": temperature, "seeds": [crc32(q.encode()) for q in questions]}
+        if watch := self.watch:
+            options["watch"] = lambda _, ids: watch(decode_steps(self.tokenizer, ids, direction))
+        return search(network, direction, memory, len(questions), call, width, limit, grammar, **options)
 
     def _call(self, direction: Direction, ids: list[int]) -> Sequence[int]:
         tokenizer, format = self.network.tokenizer, self.format

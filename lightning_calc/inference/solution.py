@@ -9,10 +9,11 @@ from typing import Any
 from lightning_calc.decoding.ranking import Candidate, Ranking
 from lightning_calc.formats import SolutionFormat
 from lightning_calc.inference.model import Model
-from lightning_calc.tasks.answer import Answer
+from lightning_calc.tasks.answer import Answer, Stated
 from lightning_calc.text.targets import Direction
 
 _LARGEST = 1e300  # JSON's numbers end not far beyond.
+_DENIED = "the model finds that a fact is missing, or that the question has no number as its answer"
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,8 @@ class Solution:
     model: str | None = None
     exact: bool = True
     parts: list[dict[str, Any]] = field(default_factory=list)
+    choice: str | None = None
+    checks: list[dict[str, Any]] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -60,7 +63,10 @@ def solution(
     ]
     confidence, exact = round(ranking.confidence, 4), format.is_exact(best.steps, best.answer)
     found = Solution(ranking.question, steps, best.answer, best.status, confidence, calculated, top=others)
-    found = replace(found, exact=exact, parts=_parts(best.meaning or Answer(), exact))
+    stated = format.stated(ranking.question, best.steps) if best.answer else None
+    stated = stated or Stated(best.meaning or Answer())
+    parts = _parts(stated.answer, exact)
+    found = replace(found, exact=exact, parts=parts, choice=stated.choice, reason=stated.reason)
     pool = [listed(c) | {"score": c.score, **asdict(c.support)} for c in ranking.candidates if c.support]
     return PooledSolution(**vars(found), pool=pool) if pool else found
 
@@ -68,13 +74,16 @@ def solution(
 def verdict(model: Model, ranking: Ranking, top: int = 0) -> Solution:
     """The solution as a user gets it, without an answer that the model denies or is unsure of."""
     found, least = solution(ranking, model.format, top=top), model.decoding.min_confidence
-    if ranking.winner.meaning == Answer():
-        reason = "the model finds that a fact is missing, or that this is no math question"
-        return replace(found, steps=[], calculated=[], answer=None, status="no_answer", reason=reason)
+    explains, is_denied = model.format.explains, ranking.winner.meaning == Answer()
+    shown = slice(-1 if explains else 0 if is_denied else None)
+    steps, calculated = found.steps[shown], found.calculated[shown]
+    withheld = replace(found, steps=steps, calculated=calculated, answer=None, parts=[], choice=None)
+    if is_denied and not (explains and found.confidence < least):  # A stated reason may be wrong too.
+        return replace(withheld, status="no_answer", reason=found.reason or _DENIED)
     if found.answer is not None and found.confidence < least:
         digits = next(n for n in count(2) if round(found.confidence, n) < round(least, n))
         reason = f"the confidence is {found.confidence:.{digits}f}, and an answer needs {least:.{digits}f}"
-        return replace(found, answer=None, parts=[], status="unsure", reason=reason)
+        return replace(withheld, status="unsure", reason=reason)
     return found
 
 

@@ -37,6 +37,7 @@ class Worked(SolutionFormat):
     """It takes the task `typed` and the tool `worded` in place of the default ones."""
 
     units = ("subwords", "characters")
+    explains = True
 
     def __init__(self, task: Task, tool: Tool) -> None:
         task = TASKS["typed"]() if type(task) is Task else task
@@ -62,9 +63,6 @@ class Worked(SolutionFormat):
         if not self.task.is_correct(answer := spelled(stated), problem.answer):
             raise InputError(f"the steps end in {answer[:30]}, and the answer is {problem.answer[:30]}")
         return replace(problem, steps=steps)
-
-    def targets(self, problems: Sequence[Problem], canonical: bool = False) -> list[Problem]:
-        return [problem for problem in problems if problem.steps and problem.steps[-1].text.startswith(LEAD)]
 
     def call(self, text: str, earlier: Sequence[str]) -> str:
         try:
