@@ -7,6 +7,7 @@ from lightning_calc.errors import InputError
 
 QUESTION = "{question}"
 CHAT = "chat"  # stands for the base's own chat template
+AS_EQUATIONS = "Write only the equations. "  # Before a question, this has `tutor` answer as `general` does.
 
 
 @dataclass(frozen=True)

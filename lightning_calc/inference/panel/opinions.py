@@ -1,0 +1,97 @@
+"""The members of the panel, and what each makes of a question."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from lightning_calc.decoding.ranking import Candidate
+from lightning_calc.decoding.settings import Decoding
+from lightning_calc.formats import FORMATS
+from lightning_calc.formats.prompt import AS_EQUATIONS
+from lightning_calc.inference.model import Model
+from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.tasks import Task
+from lightning_calc.tasks.answer import Answer
+from lightning_calc.text.options import without_options
+from lightning_calc.tools import DEFAULT_TOOL, TOOLS
+
+SAMPLES = 4
+
+_TEMPERATURE = 0.7
+_EQUATIONS = Decoding(beam=4, max_tokens=80, grammar=True, margin=4.0)
+_UNFOUND = 0.05  # stands for the answers that a beam did not reach
+_ROUNDING = Fraction(2, 1000)  # One solver may round to cents where another does not.
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """A member's solutions, each with its share of the member's vote. It has none if it was not asked."""
+
+    votes: Sequence[tuple[Candidate, float]] = ()
+
+    def share(self, answer: Answer) -> float:
+        return sum(share for candidate, share in self.votes if agree(answer, candidate.meaning))
+
+    @property
+    def favourite(self) -> Candidate | None:
+        answered = [(c, self.share(c.meaning)) for c, _ in self.votes if c.meaning is not None]
+        return max(answered, key=lambda vote: vote[1], default=(None, 0))[0]
+
+
+@dataclass(frozen=True)
+class Case:
+    question: str
+    first: Candidate  # the worked solution that `tutor` writes first
+    choice: str | None  # its option
+
+    @property
+    def stem(self) -> str:
+        return without_options(self.question) if self.choice else self.question
+
+    @property
+    def suits_equations(self) -> bool:
+        """They give only numbers."""
+        answer = self.first.meaning
+        return answer is None or len(answer.numbers) == sum(map(len, answer.solutions))
+
+
+def agree(answer: Answer, other: Answer | None) -> bool:
+    """Equations give bare numbers in any order, and may give 25% as 0.25."""
+    if other is None or answer == other or not (answer.numbers and other.numbers):
+        return answer == other
+    if len(answer.numbers) != len(other.numbers) or (other.is_ordered and len(other.numbers) > 1):
+        return False
+    has_percent = any(part.unit in ("%", "cents") for parts in answer.solutions for part in parts)
+    pairs = list(zip(sorted(answer.numbers), sorted(other.numbers), strict=True))
+    return any(all(_is_near(a, b * scale) for a, b in pairs) for scale in (1, 100)[: 1 + has_percent])
+
+
+def _is_near(a: Fraction, b: Fraction) -> bool:
+    return a == b or (a.denominator * b.denominator > 1 and abs(a - b) <= min(abs(a) * _ROUNDING, 0.5))
+
+
+def equations(model: Model, cases: Sequence[Case], lead: str = "") -> list[Opinion]:
+    stems = [case.stem if case.suits_equations and not model.refusal(case.stem) else "" for case in cases]
+    rankings = iter(model.solve([lead + stem for stem in stems if stem]))
+    return [_by_probability(next(rankings).candidates) if stem else Opinion() for stem in stems]
+
+
+def own_equations(tutor: Reasoner, cases: Sequence[Case]) -> list[Opinion]:
+    """The same network has learnt to write bare equations, when a question asks for them."""
+    format = FORMATS["equations"](Task(), TOOLS[DEFAULT_TOOL]())
+    return equations(replace(tutor, format=format, decoding=_EQUATIONS, watch=None), cases, AS_EQUATIONS)
+
+
+def samples(tutor: Reasoner, cases: Sequence[Case]) -> list[Opinion]:
+    sampler = replace(tutor, decoding=replace(tutor.decoding, beam=SAMPLES), watch=None)
+    found = sampler.candidates([case.question for case in cases], True, _TEMPERATURE)
+    return [Opinion([(candidate, 1 / SAMPLES) for candidate in found[case.question]]) for case in cases]
+
+
+def _by_probability(candidates: Sequence[Candidate]) -> Opinion:
+    total = sum(math.exp(c.score) for c in candidates if c.answer) + _UNFOUND
+    return Opinion([(c, math.exp(c.score) / total) for c in candidates if c.answer])
+
+
+Member = Callable[[Sequence[Case]], list[Opinion]]
