@@ -17,10 +17,12 @@ SOLUTIONS = Path(__file__).with_name("solutions")
 FORMAT = Worked(Task(), Worded())
 
 
-def read_solutions(path: Path) -> list[Problem]:
+def read_solutions(path: Path, round: int | None = None) -> list[Problem]:
     problems = []
     for number, line in numbered_lines(path.read_text(encoding="utf-8")):
         record = parse_json(line, place := f"{path}, line {number}")
+        if round not in (None, record.get("round")):
+            continue
         try:
             problems.append(FORMAT.read(_problem(record), "\n".join(record["steps"])))
         except InputError as error:

@@ -1,0 +1,32 @@
+# The first round of the bundled model that writes worked solutions. `make tutor-model` makes its data and runs it.
+extends: own-lm
+name: tutor-first
+checkpoint_every: 25
+data:
+  path: data/worked-1
+  batch_size: 4
+model:
+  format: worked
+  prompt: "<|im_start|>user\n{question}<|im_end|>\n<|im_start|>assistant\n" # its chat template, less the system message
+  backbone:
+    name: language_model
+    base: HuggingFaceTB/SmolLM2-1.7B-Instruct
+    revision: 31b70e2e869a7173562077fd711b654946d38674
+    rank: 16
+  optimization:
+    optimizer: muon
+    lr: 0.0007
+    warmup_steps: 8
+    decay_share: 0.3
+    final_share: 0.4 # the next round goes on from there
+  decoding:
+    beam: 1
+    max_tokens: 320
+    grammar: false
+    vote: score
+trainer:
+  devices: 2
+  accelerator: cpu
+  limit_val_batches: 0 # `make tutor-panel` validates the export, which is far quicker
+wandb:
+  attention_maps: 0
