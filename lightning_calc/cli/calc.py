@@ -8,8 +8,10 @@ from lightning_calc.errors import InputError
 
 
 def add_commands(add: Callable[..., ArgumentParser]) -> None:
-    calc = add("calc", help="evaluate an expression, solve equations or do algebra, exactly")
-    calc.add_argument("text", metavar="TEXT", help="such as '5!/(3!*2!)', 'x+y=5; x-y=1' or 'factor(x^2-1)'")
+    calc = add("calc", help="calculate, solve equations, do algebra or convert units, exactly")
+    calc.add_argument(
+        "text", metavar="TEXT", help="such as '5!/3!', 'x+y=5; x-y=1', 'factor(x^2-1)' or '2 kg to oz'"
+    )
     calc.add_argument("--json", action="store_true", help="print JSON")
     calc.set_defaults(run=_calc)
 
@@ -27,7 +29,38 @@ def _calc(args: Namespace) -> int:
 
 
 def _evaluate(text: str) -> tuple[dict[str, object], str, bool]:
-    """The result for JSON, the same for people, and whether any of it is rounded."""
+    """The result for JSON, the same for people, and whether any of it is rounded.
+
+    What the plain calculator reads keeps its meaning there, so a worded call comes second.
+    """
+    from lightning_calc.symbolic.errors import CalculatorError
+
+    try:
+        return _plain(text)
+    except CalculatorError as error:
+        from lightning_calc.symbolic.worded import is_worded
+
+        # To the equation solver, x >= 5 and solve -x = 3 leave an unknown open.
+        if error.kind not in ("syntax", "underdetermined") or not is_worded(text):
+            raise
+    return _worded(text)
+
+
+def _worded(text: str) -> tuple[dict[str, object], str, bool]:
+    from lightning_calc.symbolic.worded import call
+    from lightning_calc.symbolic.worded.amounts import Amount, to_15_digits
+
+    pieces = call(text)
+    line = "".join(map(str, pieces))
+    rounded = any(isinstance(piece, Amount) and not piece.is_exact for piece in pieces)
+    if len(pieces) > 1 or not isinstance(found := pieces[0], Amount):
+        return {"value": line}, line, rounded
+    value = to_15_digits(found.shown) if rounded else str(found.shown)
+    unit = "%" if found.style == "percent" else found.currency or found.unit or None
+    return {"value": value, "unit": unit, "text": line}, line, rounded
+
+
+def _plain(text: str) -> tuple[dict[str, object], str, bool]:
     from lightning_calc.symbolic.calculator import expressions_in
     from lightning_calc.symbolic.calls import call, has_calls
     from lightning_calc.symbolic.equations import exact_text, solve_system

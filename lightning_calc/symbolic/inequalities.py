@@ -1,4 +1,4 @@
-"""Solves inequalities in one unknown, and a formula for one of its letters. This runs in the SymPy process."""
+"""Solves inequalities in one unknown, and a formula for one of its letters. It runs in the SymPy process."""
 
 from typing import Any
 
@@ -24,6 +24,8 @@ def solve_inequalities(text: str) -> str:
         assert isinstance(condition, Call)
         left, right = (_expression(side, {names[0]: unknown}) for side in condition.arguments)
         region &= sympy.solveset(sympy.Rel(left - right, 0, condition.name), unknown, sympy.S.Reals)
+    if region.has(sympy.CRootOf):
+        raise unsolved("the bounds cannot be written with roots")
     if region.is_empty:
         raise no_solution()
     pieces = region.args if isinstance(region, sympy.Union) else [region]
@@ -34,7 +36,8 @@ def rearrange(text: str) -> str:
     """`text` is a formula, a `;` and the letter to solve it for."""
     formula, _, name = text.rpartition(";")
     [(left, right)] = parse_system(formula)
-    if not (found := sympy.solve(_expression(left, {}) - _expression(right, {}), sympy.Symbol(name))):
+    roots = sympy.solve(_expression(left, {}) - _expression(right, {}), sympy.Symbol(name))
+    if not (found := [root for root in roots if not root.has(sympy.I)]):
         raise unsolved(f"the formula cannot be solved for {name[:20]}")
     return " or ".join(f"{name} = {sympy.sstr(value, order='lex')}" for value in found)
 

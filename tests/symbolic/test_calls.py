@@ -90,6 +90,8 @@ VALUES = {
     "sequencefrom(2, aab, az)": "0",
     "nearest(1250, hundred)": "1300",
     "convert(2, Liters, mL)": "2000",
+    "convert(1, mile, km)": "1.609344",
+    "convert(100, °C, °F)": "212",
 }
 
 ERRORS = [
@@ -113,7 +115,7 @@ ERRORS = [
     ("rebase(0b1, 2, 10)", "domain", "digits of base 2"),
     ("rebase(5, 10, 2) + 1", "domain", "cannot be calculated with"),
     ("convert(1, day, months)", "domain", "cannot be converted"),
-    ("convert(1, mile, km)", "domain", "'mile'"),
+    ("convert(1, barn, km)", "domain", "'barn'"),
     ("after(5, 13:00 PM)", "domain", "a time such as"),
     ("between(3:00 PM, 2:30 PM)", "domain", "same day"),
     ("biggest(0.5, 1/2)", "domain", "tie"),
@@ -122,7 +124,7 @@ ERRORS = [
     ("biggest(third, 1, 2)", "domain", "at most 2"),
     ("pick(3 a, 3, aa)", "domain", "than the bag holds"),
     ("pickfrom(Three, aabb, 1 a)", "domain", "as many draws as wanted letters"),
-    ("convert(2, Mg, g)", "domain", "a metric unit"),
+    ("convert(2, Mg, g)", "domain", "a unit such as"),
     ("coefficient(1/x, x)", "domain", "polynomial"),
     ("simplify(sqrt(-x), x)", "domain", "not real"),
     ("coefficient(x^2, a*x+b, a)", "no_solution", "form"),

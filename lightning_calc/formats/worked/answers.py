@@ -1,153 +1,174 @@
 """Reads the line that ends a worked solution, such as `Answer: area = 40 cm^2; perimeter = 26 cm`."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from lightning_calc.symbolic.answers import parse_gold
+from lightning_calc.formats.worked.choices import with_choice
+from lightning_calc.symbolic import units
 from lightning_calc.symbolic.errors import CalculatorError
 from lightning_calc.symbolic.worded import call
-from lightning_calc.symbolic.worded.amounts import ABOUT, CURRENCY, Amount, amount
+from lightning_calc.symbolic.worded.amounts import ABOUT, Amount, amount
 from lightning_calc.symbolic.worded.clock import TIME
-from lightning_calc.tasks.answer import Answer, Part, Stated, Value
-from lightning_calc.tasks.typed import TypedTask, canonical, is_formula
+from lightning_calc.symbolic.worded.notation import CURRENCY, items
+from lightning_calc.symbolic.worded.values import MAX_LENGTH, canonical, pieces
+from lightning_calc.tasks.answer import Answer, Part, Stated
 from lightning_calc.text.numbers import extract_numbers
 from lightning_calc.text.options import options_in
 from lightning_calc.text.problem import NO_ANSWER, Step
 
 LEAD = "Answer: "
-NUMBER = re.compile(
-    rf"(?:{ABOUT})?(?P<sign>-?)(?P<currency>{CURRENCY}?)"
-    r"(?P<number>(?:\d+ )?\d+/\d+|\d[\d,]*(?:\.\d+)?)(?P<unit>%| ?°[CF]?| (?!or\b)[^\W\d][^<>=+*]*)?"
-)
 
-_NONE = re.compile(rf"{NO_ANSWER}(?:, because (.+?)\.?)?")
-_CHOICE = re.compile(r"(.+) \(([A-H])\)")
+_SCALES = {"thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "trillion": 12}
+SCALE = rf"(?<=\d) (?P<scale>{'|'.join(_SCALES)})\b"
+
+# These words would make the number before them a part of a formula, a bound or a range.
+_NO_UNIT = r"(?:or|and|to|pi|sqrt|squared|cubed|plus|minus|(?:more|less|fewer) than|[abknxyz](?! \w\w))\b|π"
+_WORDS = rf"(?!{_NO_UNIT})[^\W\d](?:per \d+|\^[23]|[^\d<>=+*^])*"
+_NUMBER = re.compile(
+    rf"(?P<about>{ABOUT})?(?P<sign>-?)(?P<currency>{CURRENCY}|Rs\.? ?)?"
+    rf"(?P<number>(?:\d+ )?\d+/\d+|\d[\d,]*(?:\.\d+)?|\.\d+)(?:{SCALE})?"
+    rf"(?P<unit>(?:%| ?°[CF]?)?(?: {_WORDS}|/[a-z]{{2,}}|/h)?)"
+)
+_IRRATIONAL = re.compile(
+    rf"(?=.*(?:sqrt|pi|[√π]))(?P<formula>(?:[-+*/^()\d.√π]|sqrt|pi| (?=[-+*/(\d√π]|sqrt|pi\b))++)"
+    rf"(?: (?P<unit>(?=\w\w|m){_WORDS}))?"
+)
+_NONE = re.compile(rf"{NO_ANSWER}(?:,? (?:because|as|since) (.+?))?\.?", re.IGNORECASE)
+_CHOICE = re.compile(r"(.+) \(([A-H])\)\.?")
 _NAMED = re.compile(r"([^=<>]+?) = (.+)")
-_IRRATIONAL = re.compile(r"((?:[-+*/^()\d. ]|sqrt|pi)*(?:sqrt\(\d+\)|pi)(?:[-+*/^()\d. ]|sqrt|pi)*)(.*)")
 _NUMERAL = re.compile(r"\d+/\d+|\d+(?:\.\d+)?")
+_RESPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in (
+        ("−", "-"),
+        (rf"({CURRENCY})-", r"-\1"),
+        (r"(^|; )(?!pi )([A-Za-z][A-Za-z ]*) ≈ ", rf"\1\2 = {ABOUT}"),
+        (rf"(%| [^≈;]+|) ≈ -?{CURRENCY}?\d+(?:\.\d+)?\1", r"\1"),  # The exact value stands before it.
+        (r"(?<=[\d%])(?:,| and) (?=[A-Za-z][A-Za-z ]* = )", "; "),
+    )
+]
 
 
 def read_answer(question: str, steps: Sequence[Step]) -> Stated | None:
     """None unless the last step is an answer."""
     if not steps or steps[-1].result is not None or not steps[-1].text.startswith(LEAD):
         return None
-    text = steps[-1].text.removeprefix(LEAD).strip()
+    text = " ".join(steps[-1].text.removeprefix(LEAD).split())
+    if len(text) > MAX_LENGTH:
+        return None
     if none := _NONE.fullmatch(text):
         return Stated(Answer(), reason=none[1])
-    text, letter = chosen.groups() if (chosen := _CHOICE.fullmatch(text)) else (text, None)
+    text, letter = chosen.groups() if (chosen := _CHOICE.fullmatch(text)) else (text.removesuffix("."), None)
+    for pattern, replacement in _RESPELLINGS:
+        text = pattern.sub(replacement, text)
     reader = _Reader(question, steps[:-1])
     try:
-        columns = [column for part in text.removesuffix(".").split(";") for column in reader.columns(part)]
+        rows = tuple(row for solution in _solutions(text) for row in reader.rows(solution))
     except CalculatorError:
         return None
-    count = max(map(len, columns))
-    if any(len(column) not in (1, count) or column[0].value == "" for column in columns):
-        return None
-    rows = tuple(tuple(column[index % len(column)] for column in columns) for index in range(count))
     stated = Stated(Answer(rows), is_exact=reader.is_exact, is_supported=reader.is_supported)
-    return _with_choice(stated, letter, options_in(question))
-
-
-def spelled(stated: Stated) -> str:
-    """The values alone. A number that is not exact is a decimal."""
-
-    def text(value: Value) -> str:
-        return str(value) if isinstance(value, str) or stated.is_exact else f"{float(value):.15g}"
-
-    rows = ("; ".join(text(part.value) for part in row) for row in stated.answer.solutions)
-    return " or ".join(rows) or NO_ANSWER
+    return with_choice(stated, letter, options_in(question))
 
 
 def expression_of(text: str) -> str:
     """The call that ends a line."""
-    return text.rpartition(": ")[2].strip()
+    return " ".join(text.rpartition(": ")[2].split())
+
+
+def _solutions(text: str) -> list[str]:
+    """`x = 2; y = 3 or x = 3; y = 2` has two, and so has `(2, 3) or (3, 2)`."""
+    found = text.split(" or ")
+    is_whole = all(";" in each or len(pieces(each.rpartition(" = ")[2])) > 1 for each in found)
+    return found if is_whole else [text]
 
 
 class _Reader:
     """Takes a rounded result, which is all that a model can copy, for the value that the tool had."""
 
     def __init__(self, question: str, steps: Sequence[Step]) -> None:
+        self.question = question.lower()
         self.is_exact = self.is_supported = True
         self.results: dict[str, Amount] = {}
         for step in steps:
-            operands = (self.results.get(text) for text in _NUMERAL.findall(expression_of(step.text)))
-            is_exact = all(each.is_exact for each in operands if each)
-            is_exact &= not any(self._is_rounded(text) for text in _NUMERAL.findall(expression_of(step.text)))
-            for found in _amounts(step):
-                is_rounding = expression_of(step.text).startswith("round ")
-                found = replace(found, is_exact=found.is_exact and (is_exact or is_rounding))
-                self.results |= {text.removeprefix("-"): found for text in found.spellings if text}
+            expression = expression_of(step.text)
+            is_exact = expression.startswith("round ") or all(
+                map(self._is_exact, _NUMERAL.findall(expression))
+            )
+            for found in _amounts(expression) if step.result else ():
+                kept = replace(found, is_exact=found.is_exact and is_exact)
+                self.results |= {text.removeprefix("-"): kept for text in found.spellings if text}
         texts = [question, *(step.result for step in steps if step.result)]
         numbers = [number for text in texts for number in extract_numbers(text)]
         self.known = {abs(number.value) * scale for number in numbers for scale in (1, 100)}
         self.known |= {Fraction(n) for text in texts for n in re.findall(r"\d{1,30}", text)}
         self.has_calls = len(texts) > 1
 
-    def columns(self, text: str) -> Iterator[list[Part]]:
+    def rows(self, text: str) -> list[tuple[Part, ...]]:
+        """Parts that have several values go together in order, as in `x = 1 or 2; y = 5 or 6`."""
+        columns = [column for part in text.split(";") for column in self._columns(part.strip())]
+        count = max(map(len, columns))
+        if any(len(column) not in (1, count) for column in columns):
+            raise CalculatorError("syntax", "the parts have different numbers of values")
+        return [tuple(column[index % len(column)] for column in columns) for index in range(count)]
+
+    def _columns(self, text: str) -> Iterator[list[Part]]:
         """A part with each of its possible values. A list of numbers gives a part for each."""
-        name, text = named.groups() if (named := _NAMED.fullmatch(text.strip())) else (None, text.strip())
-        if all(map(NUMBER.fullmatch, items := text.split(", "))) and len(items) > 1:
-            yield from ([self._part(item, name)] for item in items)
-        elif all(map(NUMBER.fullmatch, items := text.replace(f" or {name} = ", " or ").split(" or "))):
-            parts = [self._part(item, name) for item in items]
-            yield [replace(part, unit=parts[-1].unit) for part in parts]
+        named = _NAMED.fullmatch(text)
+        name, text = (named[1], named[2]) if named else (None, text)
+        listed = pieces(text) if len(pieces(text)) > 1 else items(text)
+        if len(listed) > 1 and all(map(_is_number, listed)):
+            yield from ([self._part(item, name)] for item in listed)
+        elif all(map(_is_number, listed := text.replace(f" or {name} = ", " or ").split(" or "))):
+            parts = [self._part(item, name) for item in listed]
+            yield [replace(part, unit=part.unit or parts[-1].unit) for part in parts]
         else:
             yield [self._part(text, name)]
 
     def _part(self, text: str, name: str | None) -> Part:
-        text = text.partition(" ≈ ")[0] if _IRRATIONAL.fullmatch(text) is None else text.rpartition(" ≈ ")[2]
-        if (found := NUMBER.fullmatch(text)) and not re.fullmatch(TIME, text):
-            unit = f"{found['currency']}{found['unit'] or ''}".strip() or None
-            return Part(self._value(found["number"]) * (-1 if found["sign"] else 1), unit, name)
-        if (found := _IRRATIONAL.fullmatch(text)) and (not found[2] or found[1].endswith(" ")):
-            self.is_exact &= (value := amount(found[1])).is_exact
-            return Part(value.value, found[2] or None, name)
+        if not text or text.endswith("="):
+            raise CalculatorError("syntax", "a part has no value")
+        if found := _number(text):
+            value, unit = self._value(found["number"], bool(found["about"])), found["unit"]
+            if (scale := found["scale"]) and re.search(rf"\b(?:in|many) {scale}", self.question):
+                unit = f" {scale}{unit}"
+            elif scale:
+                value *= 10 ** _SCALES[scale]
+            unit = f"{(found['currency'] or '').strip('. ')}{unit}".strip()
+            return Part(-value if found["sign"] else value, unit or None, name)
+        if found := _IRRATIONAL.fullmatch(text):
+            self.is_exact &= (irrational := amount(found["formula"])).is_exact
+            return Part(irrational.value, found["unit"], name)
         return Part(canonical(text), None, name)
 
-    def _value(self, numeral: str) -> Fraction:
+    def _value(self, numeral: str, is_rounded: bool) -> Fraction:
         if result := self.results.get(numeral):
             self.is_exact &= result.is_exact
             return abs(result.shown)
         value = amount(numeral).value
+        self.is_exact &= not is_rounded
         self.is_supported &= value in self.known or not self.has_calls
         return value
 
-    def _is_rounded(self, numeral: str) -> bool:
-        return numeral in self.results and numeral == self.results[numeral].spellings[1].removeprefix("-")
+    def _is_exact(self, operand: str) -> bool:
+        result = self.results.get(operand)
+        return result is None or (result.is_exact and operand != result.spellings[1].removeprefix("-"))
 
 
-def _amounts(step: Step) -> list[Amount]:
+def _number(text: str) -> re.Match[str] | None:
+    """5cm is a measure, but 5m may be a product."""
+    if (joined := re.fullmatch(r"(.*\d)([a-z]{2}.*)", text)) and units.unit(joined[2]) is not None:
+        text = " ".join(joined.groups())
+    return None if re.fullmatch(TIME, text) else _NUMBER.fullmatch(text)
+
+
+def _is_number(text: str) -> bool:
+    return bool(_number(text) or _IRRATIONAL.fullmatch(text))
+
+
+def _amounts(expression: str) -> list[Amount]:
     with suppress(CalculatorError):  # The call was impossible, or went to another tool.
-        if step.result:
-            return [piece for piece in call(expression_of(step.text)) if isinstance(piece, Amount)]
+        return [piece for piece in call(expression) if isinstance(piece, Amount)]
     return []
-
-
-def _with_choice(stated: Stated, letter: str | None, options: Mapping[str, str]) -> Stated:
-    """The option that has the answer's value. If none has, the model's letter stands, as a guess."""
-    matching = [key for key, option in options.items() if _is_option(stated, option)]
-    if not (choice := letter if letter in matching or not matching else matching[0]):
-        return stated
-    if choice not in options:
-        return replace(stated, is_supported=False)
-    first, *others = stated.answer.solutions[0]
-    if (others or len(stated.answer.solutions) > 1) and matching:
-        return replace(stated, choice=choice)
-    values = parse_gold(options[choice])
-    if values and len(values[-1]) == 1 and not re.fullmatch(TIME, options[choice]):
-        part = replace(first, value=values[-1][0].value)
-        is_exact = not re.search(r"sqrt|√|π|pi\b", options[choice])
-    else:
-        text = options[choice].strip("$. ") if is_formula(options[choice].strip("$. ")) else options[choice]
-        part, is_exact = Part(canonical(text.replace(";", ",")), None, first.name), True
-    is_supported = stated.is_supported and bool(matching)
-    return Stated(Answer.of(part), choice, None, is_exact, is_supported)
-
-
-def _is_option(stated: Stated, option: str) -> bool:
-    answer, (part, *_) = spelled(stated), stated.answer.solutions[0]
-    spellings = (answer, f"{answer} {part.unit or ''}", f"{part.name} = {answer}")
-    return any(TypedTask().is_correct(text.strip(), option.rstrip(". ")) for text in spellings)

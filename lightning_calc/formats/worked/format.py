@@ -8,11 +8,13 @@ Answer: sale price = $60
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from fractions import Fraction
 
 from lightning_calc.errors import InputError
 from lightning_calc.formats.base import MAX_STEPS_LENGTH, SolutionFormat
 from lightning_calc.formats.claims import claimed_results
-from lightning_calc.formats.worked.answers import LEAD, expression_of, read_answer, spelled
+from lightning_calc.formats.worked.answers import LEAD, SCALE, expression_of, read_answer
+from lightning_calc.formats.worked.choices import spelled
 from lightning_calc.formats.worked.display import readable
 from lightning_calc.symbolic.errors import CalculatorError, too_large
 from lightning_calc.tasks import TASKS, Task
@@ -44,9 +46,17 @@ class Worked(SolutionFormat):
         super().__init__(task, TOOLS["worded"]() if type(tool) is TOOLS[DEFAULT_TOOL] else tool)
 
     def recognizes(self, problem: Problem) -> bool:
-        lines = [line for step in problem.steps for line in step.text.split("\n")]
-        is_marked = any(CALL_MARK in step.text or step.result for step in problem.steps)
-        return is_marked and lines[-1].startswith(LEAD) and all(map(_has_sentence, problem.steps))
+        """Other solutions write `=>` for "so", and may end in an answer too. A call that runs tells."""
+        lines = [
+            line.strip()
+            for step in problem.steps
+            for line in (step.text if step.result is None else f"{step.text} {CALL_MARK}").split("\n")
+        ]
+        calls = [line.partition(CALL_MARK)[0] for line in lines if CALL_MARK in line]
+        if not (calls and lines[-1].startswith(LEAD)) or CALL_MARK in lines[-1]:
+            return False
+        is_other = any("<<" in line for line in lines) or not all(": " in call for call in calls)
+        return not is_other and any(map(self._is_call, calls))
 
     def read(self, problem: Problem, text: str) -> Problem:
         """A result may be left out after `=>`. One that is given must be the tool's."""
@@ -60,7 +70,8 @@ class Worked(SolutionFormat):
                 raise InputError(f"step {number}: {error}") from None
         if (stated := read_answer(problem.question, steps)) is None:
             raise InputError(f"the last line must give the answer, as in {LEAD}cost = $5")
-        if not self.task.is_correct(answer := spelled(stated), problem.answer):
+        answer = spelled(stated)
+        if not (self.task.is_correct(answer, problem.answer) or self._is_in_millions(problem, steps)):
             raise InputError(f"the steps end in {answer[:30]}, and the answer is {problem.answer[:30]}")
         return replace(problem, steps=steps)
 
@@ -85,7 +96,7 @@ class Worked(SolutionFormat):
         if (stated := read_answer(question, steps)) is None:
             return steps, None, "syntax"
         if stated.choice:  # The value decides, where the model has put another letter to it.
-            line = re.sub(r" \([A-H]\)$", "", steps[-1].text)
+            line = re.sub(r" \([A-H]\)\.?$", "", steps[-1].text.rstrip())
             steps = [*steps[:-1], Step(f"{line} ({stated.choice})")]
         return steps, spelled(stated), "ok"
 
@@ -99,6 +110,18 @@ class Worked(SolutionFormat):
     def is_exact(self, steps: Sequence[Step], answer: str | None) -> bool:
         return answer is None or (stated := read_answer("", steps)) is None or stated.is_exact
 
+    def _is_call(self, text: str) -> bool:
+        try:
+            return bool(self.call(text, []))
+        except CalculatorError:
+            return False
+
+    def _is_in_millions(self, problem: Problem, steps: list[Step]) -> bool:
+        """A data set may give 4 as the answer to a question that is all in millions."""
+        bare, count = re.subn(SCALE, "", steps[-1].text)
+        stated = read_answer(problem.question, [*steps[:-1], Step(bare)]) if count else None
+        return stated is not None and self.task.is_correct(spelled(stated), problem.answer)
+
     def _read_line(self, line: str, earlier: list[Step], solution: str) -> list[Step]:
         text, marked, given = (part.strip() for part in line.partition(CALL_MARK))
         if not marked:
@@ -109,18 +132,16 @@ class Worked(SolutionFormat):
         return [Step(text, result)]
 
 
-def _has_sentence(step: Step) -> bool:
-    return step.result is None or ": " in step.text
-
-
 def _agrees(given: str, result: str) -> bool:
-    """Each number that was given is in the result, or rounds from one that is."""
+    """Each number that was given is in the result, or rounds from one that is, and no `<` is turned round."""
+    if not {*re.findall("[<>]", given)} <= {*result}:
+        return False
     if not (numbers := extract_numbers(given)):
         return not extract_numbers(result) or given in result
     values = [number.value for number in extract_numbers(result)]
 
-    def is_near(text: str, gap: float) -> bool:
-        places = len(found[1]) if (found := re.search(r"\.(\d+)", text)) else None
-        return gap == 0 or (places is not None and gap <= 0.51 * 10**-places)
+    def is_near(text: str, gap: Fraction) -> bool:
+        places = re.search(r"\.(\d+)", text)
+        return gap == 0 or (places is not None and gap * 10 ** len(places[1]) <= Fraction(51, 100))
 
-    return all(any(is_near(given[n.start : n.end], float(abs(v - n.value))) for v in values) for n in numbers)
+    return all(any(is_near(given[n.start : n.end], abs(v - n.value)) for v in values) for n in numbers)

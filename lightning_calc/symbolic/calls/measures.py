@@ -2,8 +2,9 @@
 
 import re
 from fractions import Fraction
+from typing import Any
 
-from lightning_calc.symbolic.arithmetic import apply
+from lightning_calc.symbolic import units
 from lightning_calc.symbolic.calls.arguments import Argument, Calls, Text
 from lightning_calc.symbolic.calls.numbers import decimal
 from lightning_calc.symbolic.errors import CalculatorError
@@ -28,7 +29,8 @@ def _sized(**sizes: int) -> dict[str, Fraction]:
     return {unit: Fraction(size) for unit, size in sizes.items()}
 
 
-# The units of one dimension, with their sizes. A month has no fixed number of days, so time has two.
+# The Mathematics Dataset's units of one dimension, with the sizes from which its questions are made.
+# A month has no fixed number of days, so time has two.
 DIMENSIONS = [
     _metric("meter", "kilo centi milli micro nano"),
     _metric("second", "milli micro nano") | _sized(minute=60, hour=3600, day=86_400, week=604_800),
@@ -55,32 +57,29 @@ def clock(minutes: int) -> str:
     return f"{hour % 12 or 12}:{minute:02} {'AP'[hour // 12]}M"
 
 
-_UNITS = {
-    spelling: (dimension, size)
-    for dimension, units in enumerate(DIMENSIONS)
-    for unit, size in units.items()
-    for name in (unit, unit.replace("meter", "metre").replace("litre", "liter"))
-    for spelling in (name, plural(name), SYMBOLS.get(unit, unit))
-}
 # Every spelling of each dimension's units, by the dimension's first unit.
 UNIT_CLASSES = {
-    next(iter(units)): frozenset(spelling for spelling, (own, _) in _UNITS.items() if own == dimension)
-    for dimension, units in enumerate(DIMENSIONS)
+    next(iter(dimension)): frozenset(
+        spelling
+        for unit in dimension
+        for name in (unit, unit.replace("meter", "metre").replace("litre", "liter"))
+        for spelling in (name, plural(name), SYMBOLS.get(unit, unit))
+    )
+    for dimension in DIMENSIONS
 }
 
 
-def _unit(argument: Argument) -> tuple[int, Fraction]:
-    text = argument.text  # Case matters only in a symbol: Mg is not mg, but mL is ml.
-    if found := _UNITS.get(text.lower() if len(text) > 2 else text.replace("L", "l")):
-        return found
-    raise argument.fault("a metric unit or a unit of time")
+def _unit(argument: Argument) -> Any:
+    if (found := units.unit(argument.text)) is None:
+        raise argument.fault("a unit such as kg, miles or hours")
+    return found
 
 
 def _convert(amount: Argument, source: Argument, target: Argument) -> str:
-    (old, old_size), (new, new_size) = _unit(source), _unit(target)
-    if old != new:
+    old, new = _unit(source), _unit(target)
+    if old.dimensionality != new.dimensionality:
         raise CalculatorError("domain", f"{source.text} cannot be converted to {target.text}")
-    return decimal(apply("*", amount.number, old_size / new_size))
+    return decimal(units.convert(amount.number, old, new))
 
 
 def _minutes(time: Argument) -> int:

@@ -6,8 +6,10 @@ from collections.abc import Callable
 from lightning_calc.symbolic import units
 from lightning_calc.symbolic.parser import check_size
 from lightning_calc.symbolic.worded import algebra, clock, numbers
-from lightning_calc.symbolic.worded.amounts import CURRENCY, Result, amount
+from lightning_calc.symbolic.worded.amounts import Result, amount
 from lightning_calc.symbolic.worded.clock import TIME
+from lightning_calc.symbolic.worded.measures import has_measures
+from lightning_calc.symbolic.worded.notation import CURRENCY
 
 # The first pattern that fits the whole text is called, with its groups.
 _CALLS: list[tuple[str, Callable[..., Result]]] = [
@@ -30,7 +32,8 @@ _CALLS: list[tuple[str, Callable[..., Result]]] = [
     (r"place values of (.+)", numbers.place_values),
     (rf"({TIME}) - ({TIME})(?: to (\w+))?", clock.between),
     (rf"({TIME}) ([-+]) (.+)", clock.shifted),
-    (rf"(.+) to ({units.UNIT})", lambda text, unit, *_: [amount(text, unit)]),
+    (rf"(.+) to ({units.UNIT})", lambda text, unit: [amount(text, unit)]),
+    (r"(.*[<>≤≥].*)", algebra.solve),
 ]
 
 
@@ -43,8 +46,10 @@ def call(text: str) -> Result:
 
 
 def is_worded(text: str) -> bool:
-    """Whether the text has words, times, money or units, which the plain calculator does not read."""
+    """Whether the text has words, times, money, units or an inequality, as a worded call may."""
     check_size(text := " ".join(text.split()))
     if any(re.fullmatch(pattern, text) for pattern, _ in _CALLS):
         return True
-    return not re.search("[=:;]", text) and bool(re.search(rf"{CURRENCY}| of |\d [A-Za-z°]", text))
+    if re.search("[=:;]", text):
+        return False
+    return bool(re.search(rf"{CURRENCY}| of |\d x \d", text)) or has_measures(text)

@@ -1,25 +1,28 @@
 """Equations, inequalities and expressions, as a pupil writes them."""
 
 import re
-from fractions import Fraction
+from collections.abc import Collection
 
 from lightning_calc.symbolic.calls import call
 from lightning_calc.symbolic.equations import solve_system, with_sympy
-from lightning_calc.symbolic.errors import CalculatorError, too_large
+from lightning_calc.symbolic.errors import too_large, unsolved
 from lightning_calc.symbolic.functions import COMPARISONS, FUNCTIONS
 from lightning_calc.symbolic.parser import parse, parse_system
-from lightning_calc.symbolic.rounding import is_rounded
 from lightning_calc.symbolic.tree import Call, is_condition, names_in
-from lightning_calc.symbolic.worded.amounts import Amount, Result, amount, plain
+from lightning_calc.symbolic.worded.amounts import Amount, Result, amount, solved
+from lightning_calc.symbolic.worded.notation import items, plain, tidy
 
 MAX_SOLUTIONS = 24
 
-_SEPARATOR = re.compile(r"(?:,? and |, |; ?)(?![^()]*\))")
-_WORD = re.compile(r"(?<![A-Za-z_])[A-Za-z]+(?![\w])")
+_WORD = re.compile(r"(?<![A-Za-z_])[A-Za-z]+(?!\w)")
+_UNKNOWN_FUNCTION = re.compile(r"(?<![A-Za-z])(?:sin|cos|tan|sec|csc|cot|log|ln|exp)x?(?![A-Za-z])")
 
 
 def solve(text: str) -> Result:
-    system = ";".join(map(plain, _SEPARATOR.split(_with_products(text, {*re.findall(r"[A-Za-z]+", text)}))))
+    """`xy` is one unknown, unless x and y also stand alone."""
+    words = {*re.findall("[A-Za-z]+", text)}
+    names = {word for word in words if not words >= set(word)}
+    system = ";".join(_with_products(each, names) for each in items(text))
     equations = parse_system(system)
     if all(is_condition(e) and isinstance(e[0], Call) and e[0].name in COMPARISONS for e in equations):
         return [with_sympy("inequalities", system)]
@@ -29,15 +32,15 @@ def solve(text: str) -> Result:
     for solution in solutions:
         for index, (name, value) in enumerate(solution.items()):
             lead = ", " if index else " or " if pieces else ""
-            pieces += [f"{lead}{name} = ", Amount(Fraction(value), is_exact=not is_rounded(value))]
+            pieces += [f"{lead}{name} = ", solved(value)]
     return [*pieces, f" ({len(solutions)} in all)"] if len(solutions) > 2 else pieces
 
 
 def solve_for(text: str, name: str) -> Result:
-    formula = plain(_with_products(text))
-    if len(equations := parse_system(formula)) != 1 or is_condition(equations[0]):
-        raise CalculatorError("syntax", "only one equation can be solved for a letter")
-    if {*names_in(equations[0][0]), *names_in(equations[0][1])} == {name}:
+    if len(items(text)) > 1 or re.search("[<>≤≥]", text):
+        return solve(text)
+    [(left, right)] = parse_system(formula := _with_products(text))
+    if {*names_in(left), *names_in(right)} == {name}:
         return solve(text)
     return [with_sympy("rearrange", f"{formula};{name}")]
 
@@ -58,24 +61,25 @@ def differentiate(text: str, name: str | None) -> Result:
 
 def substitute(text: str, assignments: str) -> Result:
     values = {}
-    for assignment in _SEPARATOR.split(assignments):
+    for assignment in items(assignments):
         name, _, value = (part.strip() for part in assignment.partition("="))
         values[name] = f"({value})"
-    filled = _WORD.sub(lambda word: values.get(word[0], word[0]), _with_products(text, {*values}))
+    filled = _WORD.sub(lambda word: values.get(word[0], word[0]), _with_products(text, values))
     return rewrite("simplify", filled)
 
 
 def _expression(text: str) -> str:
-    parse(expression := plain(_with_products(text)))  # so that it cannot close the call around it
+    parse(expression := _with_products(text))  # so that it cannot close the call around it
     return expression
 
 
-def _with_products(text: str, names: set[str] | None = None) -> str:
-    """`xy` is x times y, unless `names` are given and x or y is not among them."""
+def _with_products(text: str, names: Collection[str] = ()) -> str:
+    """The text for the parser. A short word such as `xy` is a product, unless it is one of the `names`."""
+    if found := _UNKNOWN_FUNCTION.search(text):
+        raise unsolved(f"the calculator has no function {found[0]}")
 
     def product(word: re.Match[str]) -> str:
-        if word[0] in (*FUNCTIONS.built_in, "of", "and") or len(word[0]) > 3:
-            return word[0]
-        return "*".join(word[0]) if names is None or names >= set(word[0]) else word[0]
+        is_name = len(word[0]) > 3 or word[0] in (*FUNCTIONS.built_in, *names, "of", "or", "to", "and", "for")
+        return word[0] if is_name else "*".join(word[0])
 
-    return _WORD.sub(product, text)
+    return _WORD.sub(product, plain(tidy(text)))
