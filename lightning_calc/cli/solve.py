@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Row = str | InputError  # a question, or why a file's row holds none
 
 _WIDE_BEAM = 100
+_STAND_INS = {"general": "tutor", "tutor": "general"}  # `auto` goes on with one if the other cannot be loaded.
 
 
 def add_commands(add: Callable[..., ArgumentParser]) -> None:
@@ -81,13 +82,17 @@ def _solve(args: Namespace) -> None:
         )
         print(notice, file=sys.stderr, flush=True)
     for batch in ([question] for question in _prompt()) if prompting else [rows]:
-        _print_solutions(solver, list(batch), args)
+        if len(batch) == 1 and isinstance(batch[0], str) and sys.stdout.isatty() and not args.json:
+            _print_as_written(solver, batch[0], args)
+        else:
+            _print_solutions(solver, list(batch), args)
     if unreadable := [row for row in rows if isinstance(row, InputError)]:
         raise InputError(
             f"{len(unreadable)} of {len(rows)} rows could not be read; the first is {unreadable[0]}"
         )
-    for failure in solver.failures.values():
-        raise InputError(failure)
+    for name, failure in solver.failures.items():
+        if name not in _STAND_INS or _STAND_INS[name] in solver.failures:
+            raise InputError(failure)
 
 
 def _read(name: str, column: str) -> list[Row]:
@@ -119,6 +124,28 @@ def _print_solutions(solver: "Solver", rows: list[Row], args: Namespace) -> None
         text = "\n" * bool(index) + render(solution, name_model=args.model == AUTO)
         print(json.dumps(solution.to_dict()) if args.json else text)
     sys.stdout.flush()
+
+
+def _print_as_written(solver: "Solver", question: str, args: Namespace) -> None:
+    from lightning_calc.inference import display
+    from lightning_calc.inference.solver import AUTO
+
+    written: list[str] = []
+
+    def show(step: str, result: str | None) -> None:
+        if [line := display.step_line(step, result)] != written[-1:]:
+            print(*[] if written else display.heading(question), line, sep="\n", flush=True)
+            written.append(line)
+
+    [attempt] = solver.attempts([question], args.beam, args.top, not args.no_scope, args.min_confidence, show)
+    steps = display.step_lines(attempt.solution)
+    if not written:
+        steps = display.heading(question) + steps
+    elif steps[: len(written)] == written:
+        steps = steps[len(written) :]
+    else:
+        steps.insert(0, "The checks favour another solution:")
+    print(*steps, *display.outcome(attempt.solution, args.model == AUTO), sep="\n", flush=True)
 
 
 def _explain(args: Namespace) -> None:

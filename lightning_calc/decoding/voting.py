@@ -19,7 +19,7 @@ class AnswerVote(Ranker):
         support: dict[Answer | None, float] = defaultdict(float)
         for candidate in candidates:
             if candidate.meaning is not None:
-                penalty = self.decoding.plausibility * _oddness(candidate.meaning)
+                penalty = self.decoding.plausibility * oddness(candidate.meaning)
                 support[candidate.meaning] += math.exp(candidate.score - penalty)
         return support
 
@@ -33,7 +33,7 @@ class ShareVote(AnswerVote):
         return support.get(winner.meaning, 0.0) / (sum(support.values()) + _UNFOUND)
 
 
-def _oddness(answer: Answer) -> float:
+def oddness(answer: Answer) -> float:
     """People set problems so that the answers come out positive and round; wrong equations seldom do."""
     if not answer.solutions:  # It has one spelling, whereas a solution's probability is spread over many.
         return 2.0

@@ -1,8 +1,10 @@
 """The Python interface, which `lightning-calc solve` also uses."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
 
@@ -13,14 +15,22 @@ from lightning_calc.decoding.settings import MAX_BEAM, PRECISIONS, Precision
 from lightning_calc.errors import InputError
 from lightning_calc.inference import storage
 from lightning_calc.inference.model import Model
+from lightning_calc.inference.panel import Panel
+from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.inference.solution import Solution, verdict
+from lightning_calc.model import cpu
 from lightning_calc.text.items import without_item_number
-from lightning_calc.text.problem import question_fault
+from lightning_calc.text.problem import Step, question_fault
 
 AUTO = "auto"
-_AUTO_ORDER = ("probability", "arithmetic", "mathematics", "general")  # those that are bundled take part
+TUTOR, GENERAL = "tutor", "general"
+_AUTO_ORDER = ("probability", "arithmetic", "mathematics", TUTOR, GENERAL)  # those that are bundled take part
+_PANEL_BYTES = {8: 3.6e9, 32: 9.5e9}  # that one question needs, by the bits of the weights
 _FAILED = ("refused", "unsure", "unfinished", "syntax")  # These say nothing about the question itself.
 _ROWS = 256  # hypotheses searched at once
+_FEW = 32  # questions at once where they get worked solutions, which take seconds each
+
+Watch = Callable[[str, str | None], None]  # is given a line, and the tool's result in it
 
 # A forked child inherits OpenMP's pool without its threads, and would wait for them for ever.
 if hasattr(os, "register_at_fork"):
@@ -39,23 +49,33 @@ class Attempt:
 class Solver:
     """Answers questions with a trained model. Make one with `Solver.load`."""
 
-    def __init__(self, models: Model | Mapping[str, Model | None], precision: Precision = "auto") -> None:
-        """The first model that accepts a question answers it. One given as None is loaded on first use."""
+    def __init__(
+        self,
+        models: Model | Mapping[str, Model | None],
+        precision: Precision = "auto",
+        panel: Panel | None = None,
+    ) -> None:
+        """The first model that accepts a question answers it. One given as None is loaded on first use.
+
+        A `panel` checks what `tutor` writes, and `general` then answers only where `tutor` cannot.
+        """
         self._models = dict(models) if isinstance(models, Mapping) else {"model": models}
-        self._precision = precision
+        self._precision, self._panel = precision, panel
         self.failures: dict[str, str] = {}  # why a model could not be loaded
 
     @classmethod
     def load(cls, model: str | Path = AUTO, precision: Precision = "auto") -> "Solver":
         """Opens a bundled model by its name, an exported folder or a checkpoint.
 
-        With `auto`, each question goes to the first bundled model whose scope accepts it.
+        With `auto`, each question goes to the first bundled model whose scope accepts it, and a panel
+        checks the solutions of `tutor`.
         A large network solves in 8 bits where the CPU can, unless `precision` is `"32"`.
         """
         if precision not in PRECISIONS:
             raise InputError(f'precision must be "auto" or "32", not {precision!r}')
         if model == AUTO:
-            return cls(dict.fromkeys(name for name in _AUTO_ORDER if name in storage.bundled()), precision)
+            names = [name for name in _AUTO_ORDER if name in storage.bundled()]
+            return cls(dict.fromkeys(names), precision, Panel.load() if TUTOR in names else None)
         return cls({str(model): storage.load(model, precision)})
 
     def solve(
@@ -85,13 +105,13 @@ class Solver:
         min_confidence: float | None = None,
     ) -> Iterator[Solution]:
         """Like `solve`, but yields the solutions batch by batch."""
-        if not 0 <= top <= MAX_BEAM:
-            raise InputError(f"top must be from 0 to {MAX_BEAM}, not {top}")
         first = _configured(self.model(next(iter(self._models))), beam, top, min_confidence)
         waiting = iter([questions] if isinstance(questions, str) else questions)
-        while batch := list(islice(waiting, max(1, _ROWS // first.decoding.beam))):
-            for attempt in self.attempts(batch, beam, top, scope, min_confidence):
-                yield attempt.solution
+        is_slow = self._panel is not None or first.format.explains
+        while batch := list(islice(waiting, _FEW if is_slow else max(1, _ROWS // first.decoding.beam))):
+            attempts = self.attempts(batch, beam, top, scope, min_confidence)
+            is_slow = any(attempt.model and attempt.model.format.explains for attempt in attempts)
+            yield from (attempt.solution for attempt in attempts)
 
     def attempts(
         self,
@@ -100,8 +120,14 @@ class Solver:
         top: int = 0,
         scope: bool = True,
         min_confidence: float | None = None,
+        watch: Watch | None = None,
     ) -> list[Attempt]:
-        """Each model in turn gets the questions that those before it have refused or failed at."""
+        """Each model in turn gets the questions that those before it have refused or failed at.
+
+        `watch` is shown the steps of a single question's first worked solution as they are written.
+        """
+        if not 0 <= top <= MAX_BEAM:
+            raise InputError(f"top must be from 0 to {MAX_BEAM}, not {top}")
         tidy = [without_item_number(q) if isinstance(q, str) else q for q in questions]
         found: dict[int, Attempt] = {}
         unsettled, passed_on = list(range(len(questions))), _FAILED if scope else ("refused",)
@@ -112,27 +138,67 @@ class Solver:
                     found[i] = Attempt(Solution(questions[i], reason=reasons[i], model=name))
             if taken := [i for i in unsettled if not reasons[i]]:
                 model = _configured(self.model(name), beam, top, min_confidence)
-                for i, ranking in zip(taken, model.solve([tidy[i] for i in taken]), strict=True):
-                    solution = replace(verdict(model, ranking, top), question=questions[i], model=name)
-                    found[i] = Attempt(solution, model, ranking)
+                if watch and isinstance(model, Reasoner) and model.format.explains:
+                    model = replace(model, watch=partial(_show_last, watch, model))
+                made = self._attempts_of(name, model, [tidy[i] for i in taken], top, min_confidence)
+                for i, attempt in zip(taken, made, strict=True):
+                    solution = replace(attempt.solution, question=questions[i], model=name)
+                    found[i] = replace(attempt, solution=solution)
+                if name == TUTOR:  # The panel has heard `general` already.
+                    unsettled = [i for i in unsettled if i not in taken]
             unsettled = [
                 i for i in unsettled if found[i].solution.status in passed_on and not question_fault(tidy[i])
             ]
         return [found[i] for i in range(len(questions))]
 
+    def _attempts_of(
+        self, name: str, model: Model, questions: list[str], top: int, least: float | None
+    ) -> list[Attempt]:
+        if not (self._panel and name == TUTOR):
+            return [Attempt(verdict(model, found, top), model, found) for found in model.solve(questions)]
+        tutor = Reasoner.of(model, "a panel")
+        decisions = self._panel.decide(questions, tutor, partial(self._available, GENERAL))
+        least = self._panel.min_confidence if least is None else least
+        tutor = replace(tutor, watch=None, decoding=replace(tutor.decoding, min_confidence=least))
+        return [
+            Attempt(replace(verdict(tutor, d.ranking, top), checks=d.checks), tutor, d.ranking) for d in decisions
+        ]
+
     def _refusal(self, name: str, question: str, scope: bool) -> str | None:
-        """A model that cannot be loaded, as when it needs a download, must not stop the others."""
-        if name in self.failures:
+        if not (model := self._available(name)):
             return self.failures[name]
-        try:
-            model = self.model(name)
-        except InputError as error:
-            return self.failures.setdefault(name, str(error))
         return model.refusal(question) if scope else model.fault(question)
+
+    def _available(self, name: str) -> Model | None:
+        """A model that cannot be loaded, as when it needs a download, must not stop the others."""
+        if name not in self.failures:
+            try:
+                if self._panel and name == TUTOR and not self._models[name]:
+                    _check_memory(self._precision)
+                return self.model(name)
+            except InputError as error:
+                self.failures[name] = str(error)
+            if self._panel and (name == TUTOR or TUTOR not in self.failures):
+                instead = "with general, which explains less and errs more" if name == TUTOR else "without it"
+                print(f"Cannot use {name}: {self.failures[name]}. Going on {instead}.", file=sys.stderr)
+        return None
 
     def model(self, name: str) -> Model:
         model = self._models[name] = self._models[name] or storage.load(name, self._precision)
         return model
+
+
+def _check_memory(precision: Precision) -> None:
+    needed = _PANEL_BYTES[8 if precision == "auto" and cpu.has_int8() else 32]
+    if (free := cpu.free_memory()) < needed:
+        raise InputError(f"it needs about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB are free")
+
+
+def _show_last(watch: Watch, model: Model, steps: list[Step]) -> None:
+    """The answer waits until it has been checked."""
+    if steps and not model.format.stated("", steps):
+        [line], [result] = model.format.lines(steps[-1:])
+        watch(line, result)
 
 
 def _configured(model: Model, beam: int | None, top: int, least: float | None) -> Model:

@@ -180,5 +180,7 @@ def _reporting_damage(place: object) -> Iterator[None]:
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
     except Exception as error:  # torch, transformers and tokenizers each raise their own kinds
+        if isinstance(error, MemoryError) or "allocate memory" in str(error):
+            raise InputError(f"{place}: there is not enough memory for this model") from None
         cause = " ".join(str(error).split())[:100]
         raise InputError(f"{place}: the model's description is damaged ({cause})") from None

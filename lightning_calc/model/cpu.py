@@ -3,9 +3,11 @@
 import ctypes
 import mmap
 import platform
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
+import psutil
 import torch
 
 
@@ -27,6 +29,14 @@ def is_mixed(device: torch.device) -> bool:
     """Whether work on `device` runs under bfloat16 autocast, on a CPU that has both bfloat16 and VNNI."""
     is_asked = torch.is_autocast_enabled("cpu") and torch.get_autocast_dtype("cpu") == torch.bfloat16
     return device.type == "cpu" and is_asked and has_bfloat16() and has_vnni()
+
+
+def free_memory() -> int:
+    """The bytes that this process may still take. psutil does not see a container's limit."""
+    free = psutil.virtual_memory().available
+    with suppress(OSError, ValueError):  # There is no such file, or it says "max".
+        free = min(free, int(Path("/sys/fs/cgroup/memory.max").read_text()) - psutil.Process().memory_info().rss)
+    return free
 
 
 def keep_freed_memory() -> None:

@@ -45,7 +45,7 @@ def recalculate(format, text, original=()):
 )
 def test_an_edit_is_recalculated_and_training_reads_it(format, text, steps, answer):
     correction = recalculate(format, text)
-    assert ([line.strip() for line in corrections.editable(correction.steps).split("\n")]) == steps.split(
+    assert ([line.strip() for line in corrections.editable(correction.format, correction.steps).split("\n")]) == steps.split(
         "\n"
     )
     assert (correction.answer, correction.fault) == (answer, None)
@@ -88,7 +88,7 @@ def test_recalculating_again_changes_nothing(format, text):
     with suppress(InputError):
         once = recalculate(format, text)
     if once:
-        assert recalculate(format, corrections.editable(once.steps)).steps == once.steps
+        assert recalculate(format, corrections.editable(once.format, once.steps)).steps == once.steps
 
 
 def test_steps_and_equations_get_a_file_each():

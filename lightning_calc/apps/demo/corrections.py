@@ -19,6 +19,7 @@ from lightning_calc.text.problem import Step
 
 # Unlike in training data, a mark may lack its result. Prose often repeats the result right after the mark.
 _MARK = re.compile(r"<<[^<>=]*(?:=(?P<old>[^<>=]*))?>>(?P<echo>(?P=old)(?![\d/]|[.,]\d))?")
+_CALL = "=>"  # in a worked solution
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Correction:
 
     @property
     def row(self) -> dict[str, str]:
-        return {"question": self.question, "answer": self.answer, self.format.column: editable(self.steps)}
+        return {"question": self.question, "answer": self.answer, self.format.column: editable(self.format, self.steps)}
 
     @property
     def fault(self) -> str | None:
@@ -38,8 +39,10 @@ class Correction:
         return entries([as_row("", self.row)], Columns(), "the correction", [self.format])[0].fault
 
 
-def editable(steps: Sequence[Step]) -> str:
+def editable(format: SolutionFormat, steps: Sequence[Step]) -> str:
     """The steps as in a user's table. References such as `#1` stay, so that an edit reaches later steps."""
+    if format.explains:
+        return "\n".join(f"{s.text} {_CALL} {s.result}" if s.result else s.text for s in steps)
     return "\n".join(map(str, steps)).replace("\n>>", ">>")
 
 
@@ -58,6 +61,13 @@ def recalculate(
         if answer is None:
             solve_system(equations)  # If the calculator failed, this says why.
             raise InputError(f"call the unknown that the question asks for {' or '.join(ANSWERS)}")
+    elif format.explains:
+        steps, answer, _ = format.finish(question, _steps(format, lines, original))
+        if answer is None or not (stated := format.stated(question, steps)):
+            raise InputError("a sentence has a wrong sum, or the last line is not like Answer: cost = $5")
+        if not stated.is_supported:
+            results = ", ".join(_results(steps))[:200]
+            raise InputError(f"step {len(lines)}: the answer is none of the results, which are now {results}")
     else:
         steps, answer, _ = format.finish(question, _steps(format, lines, original))
         if answer is None:
@@ -81,6 +91,9 @@ def _steps(format: SolutionFormat, lines: list[str], original: Sequence[Step]) -
         try:
             if is_prose:
                 steps += _prose(format, line, _results(steps))
+            elif format.explains:
+                text, is_call, _ = map(str.strip, line.partition(_CALL))
+                steps.append(Step(text, format.call(text, _results(steps)) if is_call else None))
             else:
                 steps.append(_line(format, line, _results(steps), original))
         except InputError as error:

@@ -10,10 +10,10 @@ from lightning_calc.inference import drawing, storage
 from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.inference.model import Model
 from lightning_calc.inference.solution import Solution
-from lightning_calc.inference.solver import AUTO, Attempt, Solver
+from lightning_calc.inference.solver import AUTO, GENERAL, TUTOR, Attempt, Solver
 from lightning_calc.plots import as_png
 
-_LARGE = "general"  # the bundled model that is slow to load
+_LARGE = {TUTOR, GENERAL}  # the bundled models that are slow to load
 _LEAST_BEAM = 4  # of the search for other candidates
 _OTHERS = 5
 
@@ -31,8 +31,8 @@ class Models:
             self._solver(name)
 
     def may_be_slow(self, model: str) -> bool:
-        """Whether a question to this model may have to wait for the large one to load."""
-        return model in (AUTO, _LARGE) and _LARGE not in self._answered
+        """Whether a question to this model may have to wait for a large one to load."""
+        return not _LARGE & self._answered if model == AUTO else model in _LARGE - self._answered
 
     def accepts(self, question: str, model: str) -> bool:
         """`model` is a single one, and not `auto`."""
@@ -49,9 +49,12 @@ class Models:
         return attempt
 
     def others(self, model: Model, ranking: Ranking) -> list[Candidate]:
-        """The model's own beam gives the answer, as in `solve`. A wider one only adds to this list."""
+        """The model's own beam gives the answer, as in `solve`. A wider one only adds to this list.
+
+        Worked solutions take too long for that.
+        """
         winner = ranking.winner
-        if model.decoding.beam < _LEAST_BEAM:
+        if model.decoding.beam < _LEAST_BEAM and not model.format.explains:
             wider = replace(model, decoding=replace(model.decoding, beam=_LEAST_BEAM))
             [ranking] = self._worker.submit(wider.solve, [ranking.question]).result()
         others = [c for c in ranking.candidates if (c.steps, c.direction) != (winner.steps, winner.direction)]

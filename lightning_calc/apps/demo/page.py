@@ -31,7 +31,8 @@ _INTRODUCTION = """# lightning-calc
 A small transformer writes the steps of a math problem, and an exact calculator does the arithmetic.
 The steps can be wrong, so read them."""
 _ABOUT_EDITING = (
-    "Write a step or an equation on each line. Results are worked out again, and #1 stands for the first."
+    "Write a step or an equation on each line. Results are worked out again. In a worked solution, a call ends "
+    "in =>, and you carry its result on to later lines."
 )
 _ABOUT_TABLES = f"""Upload an Excel, CSV, TSV, JSON or Parquet table, or a text file with a question on
 each line. It may have {limits.MAX_ROWS:,} rows and {limits.MAX_UPLOAD_BYTES // 10**6} MB."""
@@ -90,7 +91,7 @@ def _question_tab(models: Models, model: gr.Radio, folder: Path) -> None:
             result: views.result(attempt),
             details: gr.update(visible=True),
             last: attempt,
-            steps: corrections.editable(attempt.ranking.winner.steps),
+            steps: corrections.editable(attempt.model.format, attempt.ranking.winner.steps),
             edited: "",
             others: views.candidates(
                 attempt.model.format, attempt.ranking.winner, models.others(attempt.model, attempt.ranking)
@@ -135,7 +136,7 @@ def _editor(last: gr.State, folder: Path) -> tuple[gr.Textbox, gr.HTML]:
 
     def recalculate(text: str | None, attempt: Attempt | None) -> Updates:
         correction = correct(text, attempt)
-        return {edited: views.recalculated(correction), steps: corrections.editable(correction.steps)}
+        return {edited: views.recalculated(correction), steps: corrections.editable(correction.format, correction.steps)}
 
     def save(text: str | None, attempt: Attempt | None, earlier: dict[str, Correction]) -> Updates:
         correction = correct(text, attempt)
@@ -148,7 +149,7 @@ def _editor(last: gr.State, folder: Path) -> tuple[gr.Textbox, gr.HTML]:
         remark = f"Corrections kept: {len(now)}. Download them before you leave or reload the page."
         return {
             edited: views.recalculated(correction, remark),
-            steps: corrections.editable(correction.steps),
+            steps: corrections.editable(correction.format, correction.steps),
             kept: now,
             download: gr.update(value=paths, visible=True),
         }

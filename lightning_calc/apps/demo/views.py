@@ -10,6 +10,7 @@ from itertools import starmap
 from lightning_calc.apps.demo.corrections import Correction
 from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.formats import SolutionFormat
+from lightning_calc.inference import display
 from lightning_calc.inference.display import RESULT_IN_PROSE, with_decimals, with_rounding
 from lightning_calc.inference.drawing import DIRECTION_NAMES
 from lightning_calc.inference.solution import Solution
@@ -17,7 +18,7 @@ from lightning_calc.inference.solver import Attempt
 from lightning_calc.symbolic.rounding import approximately
 from lightning_calc.text.problem import MAX_QUESTION_LENGTH, NO_ANSWER
 
-_SLOW = "The general model loads on its first question. Its very first use also downloads about 730 MB."
+_SLOW = "A large model loads on its first question. Its very first use also downloads up to 4.2 GB."
 _PREVIEW_ROWS = 10
 _HEADINGS = {"refused": "This question was refused", "unsure": "The model is unsure, so it gives no answer"}
 _REASONS = {
@@ -55,7 +56,7 @@ def result(attempt: Attempt) -> str:
         heading = _HEADINGS.get(solution.status, "There is no answer")
         parts.append(f'<p class="verdict">{heading}</p><p class="reason">Why: {_text(_why(solution))}.</p>')
     else:
-        parts.append(_answer(attempt.model.format, solution.answer, solution.exact))
+        parts.append(_answer(attempt.model.format, solution.steps, solution.answer, solution.exact))
     facts = {"Model": _text(solution.model or "")}
     if attempt.ranking:
         winner = attempt.ranking.winner
@@ -64,6 +65,7 @@ def result(attempt: Attempt) -> str:
             "Decoder": DIRECTION_NAMES[winner.direction],
             "Confidence": f"{solution.confidence:.2f} {meter}",
         }
+    facts |= {"Checked": _text(display.what_agreed(solution))} if solution.checks else {}
     listed = "".join(f"<div><dt>{name}</dt><dd>{value}</dd></div>" for name, value in facts.items())
     kind = "ok" if solution.answer is not None else "withheld"
     return f'<div class="card {kind}" role="status">{"".join(parts)}<dl>{listed}</dl></div>'
@@ -93,9 +95,10 @@ def attention(png: bytes) -> str:
 
 
 def recalculated(correction: Correction, remark: str = "") -> str:
-    steps = _steps(correction.format, *correction.format.lines(correction.steps), author="You")
+    lines, calculated = correction.format.lines(correction.steps)
+    steps = _steps(correction.format, lines, calculated, author="You")
     exact = correction.format.is_exact(correction.steps, correction.answer)
-    answer = _answer(correction.format, correction.answer, exact)
+    answer = _answer(correction.format, lines, correction.answer, exact)
     return f'<div class="card">{steps}{answer}{remark and note(remark)}</div>'
 
 
@@ -131,28 +134,29 @@ def _why(solution: Solution) -> str:
 def _steps(
     format: SolutionFormat, lines: list[str], calculated: list[str | None], author: str = "The model"
 ) -> str:
+    lines, calculated = display.working(lines, calculated)
     if not lines:
         return ""
     listed = "".join(f"<li>{line}</li>" for line in starmap(_marked, with_rounding(lines, calculated)))
     legend = f"{author} wrote the steps" + ", and <mark>the calculator</mark> the results" * any(calculated)
     if format.column == "equations":
         legend = f"{author} wrote the equations, for <mark>the calculator</mark> to solve"
-    return f'<ol class="math">{listed}</ol><p class="note">{legend}.</p>'
+    return f'<ol class="{"worked" if format.explains else "math"}">{listed}</ol><p class="note">{legend}.</p>'
 
 
 def _marked(line: str, calculated: str | None) -> str:
     if not calculated:
         return _text(line)
     if len(parts := RESULT_IN_PROSE.split(line)) == 1:
-        return f"{_text(line.removesuffix(f'={calculated}'))} = <mark>{_text(calculated)}</mark>"
+        return f"{_text(display.before_result(line, calculated))}<mark>{_text(calculated)}</mark>"
     # The results stand at the odd places.
     return "".join(f"=<mark>{_text(p)}</mark>&gt;&gt;" if i % 2 else _text(p) for i, p in enumerate(parts))
 
 
-def _answer(format: SolutionFormat, answer: str, exact: bool) -> str:
+def _answer(format: SolutionFormat, lines: list[str], answer: str, exact: bool) -> str:
     """The calculator's part of a solution by equations is the answer itself."""
     tag = "mark" if format.column == "equations" else "strong"
-    text = _text(with_decimals(answer, exact))
+    text = _text(display.stated_answer(lines) or with_decimals(answer, exact))
     return f'<p class="verdict">Answer: <{tag} class="answer">{text}</{tag}></p>'
 
 

@@ -1,0 +1,9 @@
+# The last stage of the bundled model for school problems. `make general-model` makes its data and runs it.
+extends: general
+name: general-last
+data:
+  path: data/declining
+model:
+  init_from: runs/general
+  optimization:
+    lr: 0.0004
