@@ -40,7 +40,8 @@ def _run(args: argparse.Namespace) -> int:
     for entry in entries:
         fault = entry.fault or _clash(entry, first.setdefault(normalize(entry.problem.question), entry))
         fault = fault or leaks.get(entry.place)
-        if not fault and (doubt := unchecked(entry.problem.steps, entry.problem.answer)):
+        is_checked = fault or (entry.format and entry.format.explains)  # `read` has run every call.
+        if not is_checked and (doubt := unchecked(entry.problem.steps, entry.problem.answer)):
             fault = f"not checked: {doubt}"
         if fault:
             faulty += 1

@@ -11,7 +11,7 @@ from lightning_calc.formats import FORMATS
 from lightning_calc.formats.prompt import AS_EQUATIONS
 from lightning_calc.tasks import Task
 from lightning_calc.text.problem import NO_ANSWER, Problem
-from lightning_calc.tools.calculator import Calculator
+from lightning_calc.tools import DEFAULT_TOOL, TOOLS
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def as_equations(count: int, seed: int) -> list[Problem]:
         if count
         else []
     )
-    targets = FORMATS["equations"](Task(), Calculator()).targets(
+    targets = FORMATS["equations"](Task(), TOOLS[DEFAULT_TOOL]()).targets(
         Random(seed).sample(solved, min(count, len(solved)))
     )
     return [replace(p, question=AS_EQUATIONS + p.question, group="equations", equations="") for p in targets]

@@ -6,15 +6,15 @@ from typing import Any
 
 from data_gen.worked.public import SOURCES, problems_of
 from lightning_calc.errors import InputError
-from lightning_calc.formats.worked.format import Worked
+from lightning_calc.formats import FORMATS
 from lightning_calc.reading import numbered_lines, parse_json
 from lightning_calc.tasks import Task
 from lightning_calc.text.items import without_item_number
 from lightning_calc.text.problem import Problem
-from lightning_calc.tools.worded import Worded
+from lightning_calc.tools import TOOLS
 
 SOLUTIONS = Path(__file__).with_name("solutions")
-FORMAT = Worked(Task(), Worded())
+FORMAT = FORMATS["worked"](Task(), TOOLS["worded"]())
 
 
 def read_solutions(path: Path, round: int | None = None) -> list[Problem]:

@@ -204,7 +204,8 @@ ROWS = [
 
 
 def test_check_finds_the_wrong_row(capsys):
-    assert data_gen(["check", str(write_table(ROWS))]) == 0
+    priced = {"question": "Double $4.", "answer": 8, "steps": "So: 2 * $4 => $8\nAnswer: cost = $8"}
+    assert data_gen(["check", str(write_table([*ROWS, priced]))]) == 0
     assert data_gen(["check", str(write_table([*ROWS[1:], ROWS[0] | {"answer": "no"}]))]) == 1
     assert "line 4: the steps end in True, and the answer is no" in capsys.readouterr().out
 

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext
 from typing import Any
 
 import torch
@@ -38,8 +37,9 @@ class Rounding:
         if hasattr(self, "layer"):
             return self.layer(input)
         weight = self.weight()
-        with cpu.returning_freed_memory() if weight.numel() > _LARGE else nullcontext():
-            self.layer = Int8Linear(weight, input)
+        self.layer = Int8Linear(weight, input)
+        if weight.numel() > _LARGE:
+            cpu.return_freed_memory(above=0)
         kernel: Any = self.layer.kernel
         if cpu.has_vnni():
             self.layer.kernel = self.packing = Packing(kernel.integers)
