@@ -47,6 +47,7 @@ class LanguageModel(SubwordModel):
         rank: The rank of the LoRA adapter on every linear layer. With 0, all weights are tuned instead.
         alpha: The adapter's output is scaled by `alpha / rank`.
         dropout: The dropout on the adapter's input.
+        frozen_layers: So many of the lowest layers do not learn, which saves their backward pass.
         prompt: This is the module's setting, since a backbone's options are parsed as YAML.
     """
 
@@ -57,6 +58,7 @@ class LanguageModel(SubwordModel):
         rank: int = 16,
         alpha: float = 32,
         dropout: float = 0.0,
+        frozen_layers: int = 0,
         prompt: str = QUESTION,
     ) -> None:
         if rank < 0 or alpha <= 0 or not 0 <= dropout < 1:
@@ -84,6 +86,10 @@ class LanguageModel(SubwordModel):
             )
             peft.inject_adapter_in_model(lora, model)
             self._widen_the_rest()
+        if frozen_layers:
+            if not (rank and 0 < frozen_layers < len(layers := layers_of(model))):
+                raise InputError("language_model: frozen_layers needs a rank, and must leave a layer to learn")
+            nn.ModuleList(layers[:frozen_layers]).requires_grad_(False)
         self.train()
         self.register_state_dict_post_hook(_keep_only_tuned)
         self.register_load_state_dict_pre_hook(_fill_in_the_rest)
@@ -102,7 +108,7 @@ class LanguageModel(SubwordModel):
     ) -> Backbone | None:
         given = signature(cls).bind(**_with_base(description, options))
         given.apply_defaults()
-        base, revision, rank, alpha, _, prompt = given.args
+        base, revision, rank, alpha, *_, prompt = given.args
         if not (files := LlamaFiles.open(locate(base, revision)[0])):
             return None
         return MergedLlama.open(files, Prompt.parse(prompt), weights, rank, alpha, has_int8() and not exact)

@@ -1,6 +1,6 @@
-# The first round of the bundled model that writes worked solutions. `make tutor-model` makes its data and runs it.
+# The bundled model that writes worked solutions. `make tutor-model` makes its data and runs it.
 extends: own-lm
-name: tutor-first
+name: tutor
 checkpoint_every: 25
 data:
   path: data/worked-1
@@ -13,15 +13,15 @@ model:
     base: HuggingFaceTB/SmolLM2-1.7B-Instruct
     revision: 31b70e2e869a7173562077fd711b654946d38674
     rank: 16
+    frozen_layers: 8
   optimization:
     optimizer: muon
-    lr: 0.0007
+    lr: 0.003
     warmup_steps: 8
-    decay_share: 0.3
-    final_share: 0.4 # the next round goes on from there
+    decay_share: 0.7
   decoding:
     beam: 1
-    max_tokens: 320
+    max_tokens: 360
     grammar: false
     vote: score
 trainer:
