@@ -3,7 +3,7 @@ extends: own-lm
 name: tutor
 checkpoint_every: 25
 data:
-  path: data/worked-1
+  path: data/worked-tutor
   batch_size: 4
 model:
   format: worked
