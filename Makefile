@@ -16,7 +16,7 @@ QUICKSTART := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
 .DEFAULT_GOAL := help
 .PHONY: help setup quickstart demo data test test-oldest lint format probability-model arithmetic-model mathematics-model \
-	general-model word-base word-model word-experiment article tables bench dashboard sync
+	general-model tutor-model panel word-base word-model word-experiment article tables bench dashboard sync
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z%-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -54,8 +54,9 @@ data-probability: ## Generate the probability problems into data/probability
 data-arithmetic: ## Generate sums and differences into data/arithmetic
 data-school: ## Generate school problems, from grade 3 to first algebra, into data/school
 data-mathematics: ## Generate all 56 modules of the Mathematics Dataset into data/mathematics
+data-worked: ## Check the model-written worked solutions, and put them into data/worked
 data-people: ## Collect validation problems that people wrote, from six public sets, into data/people
-data-dolphin: ## Fetch Dolphin18K T6; also data-draw, data-alg514, data-svamp, data-gsm8k. DATA_SOURCE=dir replaces downloading
+data-dolphin: ## Fetch Dolphin18K T6; also data-draw, data-alg514, data-svamp, data-gsm8k, data-aqua. DATA_SOURCE=dir replaces downloading
 data-%: $(READY) ## Make any data set that `python -m data_gen --help` lists
 	$(BIN)/python -m data_gen $* $(ARGS)
 
@@ -80,10 +81,22 @@ data/school-first/manifest.json: | $(READY)
 data/school-second/manifest.json: | $(READY)
 	$(BIN)/python -m data_gen school --written $(SECOND_WRITTEN) --train 600 --seed 1 --out data/school-second
 
-general-model: $(READY) data/school-first/manifest.json data/school-second/manifest.json data/people/manifest.json ## The same for the bundled general model; downloads its base
+general-model: $(READY) data/school-first/manifest.json data/school-second/manifest.json data/declining/manifest.json data/people/manifest.json ## The same for the bundled general model; downloads its base
 	$(CALC) fit --config general-base --run_dir runs/general-base --ckpt_path last
 	$(CALC) fit --config general --run_dir runs/general --ckpt_path last
-	$(CALC) export runs/general models/general --half --calibrate data/people --wrong 0.05
+	$(CALC) fit --config general-last --run_dir runs/general-last --ckpt_path last
+	$(CALC) export runs/general-last models/general --half --calibrate data/people --wrong 0.05
+
+data/worked-tutor/manifest.json: | $(READY)
+	$(BIN)/python -m data_gen worked --round 1 --equations 240 --out data/worked-tutor
+
+tutor-model: $(READY) data/worked-tutor/manifest.json data/people/manifest.json ## The same for the bundled tutor; downloads 3.4 GB, and needs 16 GB of memory
+	$(CALC) fit --config tutor --run_dir runs/tutor --ckpt_path last
+	$(CALC) export runs/tutor models/tutor --half --calibrate data/people --wrong 0.05
+
+panel: $(READY) data/panel/manifest.json ## Measure the panel of `auto` on validation problems; ARGS=--write stores its weights
+	$(BIN)/python benchmarks/panel.py hear first general equations samples
+	$(BIN)/python benchmarks/panel.py fit $(ARGS)
 
 word-base: $(READY) $(WORD_SETS:%=data/%/manifest.json) ## Train the first stage of the word problem recipes
 	$(CALC) fit --config word-base --run_dir runs/word-base --ckpt_path last

@@ -23,7 +23,7 @@ model:
     beam: 1
     max_tokens: 360
     grammar: false
-    vote: score
+    vote: surprise
 trainer:
   devices: 2
   accelerator: cpu

@@ -18,7 +18,10 @@ if TYPE_CHECKING:
 Row = str | InputError  # a question, or why a file's row holds none
 
 _WIDE_BEAM = 100
-_STAND_INS = {"general": "tutor", "tutor": "general"}  # `auto` goes on with one if the other cannot be loaded.
+_STAND_INS = {
+    "general": "tutor",
+    "tutor": "general",
+}  # `auto` goes on with one if the other cannot be loaded.
 
 
 def add_commands(add: Callable[..., ArgumentParser]) -> None:

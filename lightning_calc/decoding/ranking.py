@@ -63,6 +63,7 @@ RANKERS: Registry[type[Ranker]] = Registry(
         "score": "lightning_calc.decoding.ranking:Ranker",
         "answer": "lightning_calc.decoding.voting:AnswerVote",
         "share": "lightning_calc.decoding.voting:ShareVote",
+        "surprise": "lightning_calc.decoding.voting:Surprise",
     },
 )
 

@@ -21,7 +21,8 @@ class Decoding:
         calculator: Without it, the model is trained to write the results too.
         grammar: Allow only well-formed equations, and only numbers that the question or a result gives.
         vote: The ranker. With `score` the most probable solution wins, and with `answer` the answer whose
-            solutions are together the most probable. `share` is `answer` with the vote's share as confidence.
+            solutions are together the most probable. `share` is `answer` with the vote's share as confidence,
+            and `surprise` with one that suits long solutions.
         plausibility: In the vote by answer, the penalty in nats on a negative or uneven answer.
         calibration: The slope and intercept that correct the log-odds of the confidence.
         min_confidence: `solve` gives no answer whose confidence is lower.

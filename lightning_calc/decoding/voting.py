@@ -33,6 +33,14 @@ class ShareVote(AnswerVote):
         return support.get(winner.meaning, 0.0) / (sum(support.values()) + _UNFOUND)
 
 
+class Surprise(AnswerVote):
+    """For worked solutions, whose probability is tiny even where they are right. Calibrate it."""
+
+    def confidence(self, winner: Candidate, candidates: Sequence[Candidate]) -> float:
+        """The odds are one to the nats of the winning solution."""
+        return 1 / (1 - winner.score) if winner.answer else 0.0
+
+
 def oddness(answer: Answer) -> float:
     """People set problems so that the answers come out positive and round; wrong equations seldom do."""
     if not answer.solutions:  # It has one spelling, whereas a solution's probability is spread over many.

@@ -79,7 +79,9 @@ def what_agreed(solution: Solution) -> str:
 
 def before_result(line: str, result: str) -> str:
     """A worked solution's line has its own sign or words before the result."""
-    return f"{line.removesuffix(f'={result}')} = " if line.endswith(f"={result}") else line.removesuffix(result)
+    return (
+        f"{line.removesuffix(f'={result}')} = " if line.endswith(f"={result}") else line.removesuffix(result)
+    )
 
 
 def with_rounding(lines: list[str], calculated: list[str | None]) -> Iterator[tuple[str, str | None]]:

@@ -161,7 +161,8 @@ class Solver:
         least = self._panel.min_confidence if least is None else least
         tutor = replace(tutor, watch=None, decoding=replace(tutor.decoding, min_confidence=least))
         return [
-            Attempt(replace(verdict(tutor, d.ranking, top), checks=d.checks), tutor, d.ranking) for d in decisions
+            Attempt(replace(verdict(tutor, d.ranking, top), checks=d.checks), tutor, d.ranking)
+            for d in decisions
         ]
 
     def _refusal(self, name: str, question: str, scope: bool) -> str | None:

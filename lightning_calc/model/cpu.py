@@ -35,7 +35,9 @@ def free_memory() -> int:
     """The bytes that this process may still take. psutil does not see a container's limit."""
     free = psutil.virtual_memory().available
     with suppress(OSError, ValueError):  # There is no such file, or it says "max".
-        free = min(free, int(Path("/sys/fs/cgroup/memory.max").read_text()) - psutil.Process().memory_info().rss)
+        free = min(
+            free, int(Path("/sys/fs/cgroup/memory.max").read_text()) - psutil.Process().memory_info().rss
+        )
     return free
 
 

@@ -45,9 +45,9 @@ def recalculate(format, text, original=()):
 )
 def test_an_edit_is_recalculated_and_training_reads_it(format, text, steps, answer):
     correction = recalculate(format, text)
-    assert ([line.strip() for line in corrections.editable(correction.format, correction.steps).split("\n")]) == steps.split(
-        "\n"
-    )
+    assert (
+        [line.strip() for line in corrections.editable(correction.format, correction.steps).split("\n")]
+    ) == steps.split("\n")
     assert (correction.answer, correction.fault) == (answer, None)
     [(name, data)] = corrections.files([correction]).items()
     Path(name).write_bytes(data)

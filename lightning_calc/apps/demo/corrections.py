@@ -31,7 +31,11 @@ class Correction:
 
     @property
     def row(self) -> dict[str, str]:
-        return {"question": self.question, "answer": self.answer, self.format.column: editable(self.format, self.steps)}
+        return {
+            "question": self.question,
+            "answer": self.answer,
+            self.format.column: editable(self.format, self.steps),
+        }
 
     @property
     def fault(self) -> str | None:

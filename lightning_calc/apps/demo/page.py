@@ -136,7 +136,10 @@ def _editor(last: gr.State, folder: Path) -> tuple[gr.Textbox, gr.HTML]:
 
     def recalculate(text: str | None, attempt: Attempt | None) -> Updates:
         correction = correct(text, attempt)
-        return {edited: views.recalculated(correction), steps: corrections.editable(correction.format, correction.steps)}
+        return {
+            edited: views.recalculated(correction),
+            steps: corrections.editable(correction.format, correction.steps),
+        }
 
     def save(text: str | None, attempt: Attempt | None, earlier: dict[str, Correction]) -> Updates:
         correction = correct(text, attempt)

@@ -45,15 +45,17 @@ class Panel:
         self, questions: Sequence[str], tutor: Reasoner, general: Callable[[], Model | None]
     ) -> list[Decision]:
         firsts, asked = tutor.solve(questions), members(tutor, general)
-        hearings = [open_hearing(tutor, ranking) for ranking in firsts]
+        hearings = [Hearing(Case.of(r.question, r.winner, tutor.format), tutor.format) for r in firsts]
         verdicts = [(hearing.case.first, 0.0) for hearing in hearings]
         waiting = list(range(len(questions)))
         for stage in self.stages:
-            for i, opinion in zip(waiting, asked[stage.member]([hearings[i].case for i in waiting]), strict=True):
+            for i, opinion in zip(
+                waiting, asked[stage.member]([hearings[i].case for i in waiting]), strict=True
+            ):
                 hearings[i].opinions[stage.member] = opinion
                 verdicts[i] = hearings[i].weigh(stage.weights)
             waiting = [i for i in waiting if verdicts[i][1] < stage.settled]
-        return [_decision(*each, *verdict) for *each, verdict in zip(firsts, hearings, verdicts, strict=True)]
+        return list(map(_decision, firsts, hearings, verdicts))
 
 
 def members(tutor: Reasoner, general: Callable[[], Model | None]) -> dict[str, Member]:
@@ -65,11 +67,6 @@ def members(tutor: Reasoner, general: Callable[[], Model | None]) -> dict[str, M
 
     own = {"equations": opinions.own_equations, "samples": opinions.samples}
     return {"general": ask_general, **{name: partial(member, tutor) for name, member in own.items()}}
-
-
-def open_hearing(tutor: Model, ranking: Ranking) -> Hearing:
-    stated = tutor.format.stated(ranking.question, ranking.winner.steps)
-    return Hearing(Case(ranking.question, ranking.winner, stated and stated.choice), tutor.format)
 
 
 class _Decided(Ranker):
@@ -84,7 +81,8 @@ class _Decided(Ranker):
         return self.chance
 
 
-def _decision(first: Ranking, hearing: Hearing, winner: Candidate, chance: float) -> Decision:
+def _decision(first: Ranking, hearing: Hearing, verdict: tuple[Candidate, float]) -> Decision:
+    winner, chance = verdict
     distinct = {tuple(c.steps): c for c in [*first.candidates, *hearing.solutions]}
     ranking = replace(first, candidates=list(distinct.values()), ranker=_Decided(winner, chance))
     stated, checks = hearing.format.stated(first.question, winner.steps), []

@@ -4,10 +4,11 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Self
 
 from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.decoding.settings import Decoding
-from lightning_calc.formats import FORMATS
+from lightning_calc.formats import FORMATS, SolutionFormat
 from lightning_calc.formats.prompt import AS_EQUATIONS
 from lightning_calc.inference.model import Model
 from lightning_calc.inference.reasoner import Reasoner
@@ -44,6 +45,11 @@ class Case:
     question: str
     first: Candidate  # the worked solution that `tutor` writes first
     choice: str | None  # its option
+
+    @classmethod
+    def of(cls, question: str, first: Candidate, format: SolutionFormat) -> Self:
+        stated = format.stated(question, first.steps)
+        return cls(question, first, stated.choice if stated else None)
 
     @property
     def stem(self) -> str:

@@ -45,7 +45,9 @@ class Hearing:
 
     def _features(self, candidate: Candidate, stated: Stated) -> Features:
         answer, is_number = stated.answer, bool(stated.answer.numbers)
-        kind = "choice" if stated.choice else "number" if is_number else "text" if answer.solutions else "none"
+        kind = (
+            "choice" if stated.choice else "number" if is_number else "text" if answer.solutions else "none"
+        )
         features = {
             kind: 1.0,
             "first": float(candidate.agrees_with(self.case.first)),

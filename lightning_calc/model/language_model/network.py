@@ -88,7 +88,9 @@ class LanguageModel(SubwordModel):
             self._widen_the_rest()
         if frozen_layers:
             if not (rank and 0 < frozen_layers < len(layers := layers_of(model))):
-                raise InputError("language_model: frozen_layers needs a rank, and must leave a layer to learn")
+                raise InputError(
+                    "language_model: frozen_layers needs a rank, and must leave a layer to learn"
+                )
             nn.ModuleList(layers[:frozen_layers]).requires_grad_(False)
         self.train()
         self.register_state_dict_post_hook(_keep_only_tuned)
