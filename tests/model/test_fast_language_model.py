@@ -128,7 +128,7 @@ def test_a_weight_gives_exact_products_before_and_after_it_is_packed(monkeypatch
     kernel = packed.Packing(weight.to(torch.int8))
     for is_packed in False, True:
         assert torch.equal(kernel.forward(rows.float()), (rows @ weight.T).float())
-        assert kernel.weight.is_mkldnn == is_packed
+        assert kernel.is_packed == is_packed
 
 
 @pytest.mark.parametrize("margin", [0.05, 0.3, 3.0])

@@ -61,7 +61,7 @@ def tuned(base):
 
 def coarsen(monkeypatch):
     """Stands for a base that 8 bits damage."""
-    for kernel in int8._Vnni, int8._Fbgemm:
+    for kernel in int8.Vnni, int8._Fbgemm:
         monkeypatch.setattr(kernel, "largest", 3)
 
 

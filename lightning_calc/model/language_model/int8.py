@@ -53,8 +53,8 @@ class Int8Linear:
         output = F.embedding_bag(places, self.outlier_weight, per_sample_weights=large, mode="sum")
         return output.add_(self._product(self._rotated(fine), scales))
 
-    def _kernel(self) -> type["_Vnni | _Fbgemm"]:
-        return _Vnni if cpu.has_vnni() else _Fbgemm
+    def _kernel(self) -> type["Vnni | _Fbgemm"]:
+        return Vnni if cpu.has_vnni() else _Fbgemm
 
     def _product(self, rotated: Tensor, unit: Tensor) -> Tensor:
         integers, scales = _rounded(rotated, self.kernel.largest)
@@ -92,7 +92,7 @@ class TrainingInt8Linear(Int8Linear):
         return kernel.scaled((gradient / scales).round_(), columns).mul_(scales)
 
     @cached_property
-    def _transposed(self) -> tuple["_Vnni | _Fbgemm", Tensor]:
+    def _transposed(self) -> tuple["Vnni | _Fbgemm", Tensor]:
         """This undoes the rotation and scaling, since reading the weight again would take more memory."""
         blocks = self.kernel.unpacked().float().unflatten(0, (-1, len(self.rotation)))
         weight = (self.rotation @ blocks).flatten(0, 1).mul_(self.scales).mul_(self.damping[:, None])
@@ -100,11 +100,11 @@ class TrainingInt8Linear(Int8Linear):
         integers, scales = _rounded(weight, self.kernel.largest)
         return self._kernel()(integers.to(torch.int8)), scales[:, 0]
 
-    def _kernel(self) -> type["_Vnni | _Fbgemm"]:
-        return _PackedVnni if cpu.has_vnni() else _Fbgemm
+    def _kernel(self) -> type["Vnni | _Fbgemm"]:
+        return PackedVnni if cpu.has_vnni() else _Fbgemm
 
 
-class _Vnni:
+class Vnni:
     """Multiplies whole numbers, given as floats, by a matrix of integers [N, K]."""
 
     largest = 126  # bfloat16's rounding can add 1, and int8 ends at 127
@@ -124,21 +124,26 @@ class _Vnni:
         return self.integers.T
 
 
-class _PackedVnni(_Vnni):
+class PackedVnni(Vnni):
     """Holds the matrix in oneDNN's layout, into which `_int_mm` copies it for every product."""
 
-    def __init__(self, integers: Tensor) -> None:
-        self.packed = torch.ops.onednn.qlinear_prepack(integers, None)
+    def __init__(self, integers: Tensor, usual_rows: int | None = None) -> None:
+        shape = [usual_rows, integers.size(1)] if usual_rows else None
+        self.packed = torch.ops.onednn.qlinear_prepack(integers, shape)
         self.zeros = torch.zeros(len(integers), dtype=torch.long)
+        self.unscaled = torch.ones(1), self.zeros[:1]
 
     def forward(self, rows: Tensor) -> Tensor:
-        return self.scaled(rows, torch.ones(len(self.zeros)))
+        return self._product(rows, *self.unscaled)
 
     def scaled(self, rows: Tensor, scales: Tensor) -> Tensor:
+        return self._product(rows, scales, self.zeros)
+
+    def _product(self, rows: Tensor, scales: Tensor, zeros: Tensor) -> Tensor:
         # This adds 128, as the layout has a fast kernel only for inputs without a sign.
         shifted = rows.to(torch.int8).view(torch.uint8).bitwise_xor_(128)
         return torch.ops.onednn.qlinear_pointwise.default(
-            shifted, 1.0, 128, self.packed, scales, self.zeros, None, 1.0, 0, rows.dtype, "none", [], ""
+            shifted, 1.0, 128, self.packed, scales, zeros, None, 1.0, 0, rows.dtype, "none", [], ""
         )
 
     def unpacked(self) -> Tensor:

@@ -31,7 +31,7 @@ class Rounding:
 
     @property
     def awaits_packing(self) -> bool:
-        return self.packing is not None and not self.packing.weight.is_mkldnn
+        return self.packing is not None and not self.packing.is_packed
 
     def __call__(self, input: Tensor) -> Tensor:
         if hasattr(self, "layer"):
