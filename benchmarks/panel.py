@@ -7,6 +7,7 @@ python benchmarks/panel.py fit
 
 import argparse
 import json
+import sys
 import time
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -63,7 +64,8 @@ class Heard:
 
 def read(data: Path, folder: Path) -> list[Heard]:
     found: dict[str, dict[str, Opinion]] = defaultdict(dict)
-    for line in (line for path in folder.glob("*.jsonl") for line in path.read_text().splitlines()):
+    # What follows the last line break is still being written, by another part.
+    for line in (line for path in folder.glob("*.jsonl") for line in path.read_text().split("\n")[:-1]):
         row = json.loads(line)
         task = WORKED.task if row["member"] in ("first", "samples") else Task()
         votes = [(_candidate(vote, task), vote["share"]) for vote in row["votes"]]
@@ -81,16 +83,17 @@ def _candidate(vote: dict[str, Any], task: Task) -> Candidate:
 
 def hear(args: argparse.Namespace) -> None:
     part, parts = map(int, args.part.split("/"))
-    everything = read(args.data, args.folder)
     tutor = Reasoner.of(storage.load(args.tutor, "auto"), "the panel")
     asked = members(tutor, cache(partial(storage.load, args.general, "auto")))
     args.folder.mkdir(parents=True, exist_ok=True)
     for name in args.members:
-        wanted = everything[part::parts]
+        everything = read(args.data, args.folder)
+        wanted = [h for h in everything[part::parts] if name not in h.opinions]
+        wanted = [h for h in wanted if name == "first" or "first" in h.opinions]
         if name == "samples":
             unsettled = fit(everything, [stage for stage in SETTLED if stage != name])[2]
-            wanted = unsettled[part::parts]
-        wanted = [heard for heard in wanted if name not in heard.opinions]
+            questions = {heard.problem.question for heard in unsettled}
+            wanted = [heard for heard in wanted if heard.problem.question in questions]
         for start in range(0, len(wanted), _BATCH):
             batch, started = wanted[start : start + _BATCH], time.perf_counter()
             if name == "first":
@@ -101,7 +104,6 @@ def hear(args: argparse.Namespace) -> None:
                 opinions = asked[name]([heard.hearing([]).case for heard in batch])
             with (args.folder / f"{name}-{part}.jsonl").open("a") as file:
                 for heard, opinion in zip(batch, opinions, strict=True):
-                    heard.opinions[name] = opinion
                     votes = [_vote(candidate, share) for candidate, share in opinion.votes]
                     print(
                         json.dumps({"member": name, "question": heard.problem.question, "votes": votes}),
@@ -120,9 +122,16 @@ def _vote(candidate: Candidate, share: float) -> dict[str, Any]:
 def fit(
     everything: list[Heard], names: Sequence[str]
 ) -> tuple[list[Stage], dict[str, tuple[Any, float]], list[Heard]]:
-    """The stages, each question's winner and confidence under weights that did not see it, and what is left."""
-    stages, verdicts, waiting = [], {}, everything
+    """The stages, each question's winner and chance under weights that did not see it, and the unsettled.
+
+    A question that a member has not heard keeps the verdict that it had before.
+    """
+    stages, verdicts, waiting = [], {}, [heard for heard in everything if "first" in heard.opinions]
     for count, name in enumerate(names, 1):
+        if unheard := sum(name not in heard.opinions for heard in waiting):
+            print(f"{name} has not heard {unheard} of its {len(waiting)} questions.", file=sys.stderr)
+        if not (waiting := [heard for heard in waiting if name in heard.opinions]):
+            break
         hearings = [heard.hearing(names[:count]) for heard in waiting]
         rows = [
             [(w.is_right(c), own) for c, own in h.answers()] for w, h in zip(waiting, hearings, strict=True)
@@ -138,6 +147,8 @@ def fit(
 def _weights(rows: list[Answers]) -> dict[str, float]:
     """Those under which the right answer, or that there is none among them, is likeliest."""
     answers = [(index, is_right, own) for index, row in enumerate(rows) for is_right, own in row]
+    if not answers:
+        return {}
     names = sorted({name for *_, own in answers for name in own})
     inputs = np.array([[own.get(name, 0.0) for name in names] for *_, own in answers])
     owners, right = (np.array(column) for column in list(zip(*answers, strict=True))[:2])
@@ -154,7 +165,9 @@ def _weights(rows: list[Answers]) -> dict[str, float]:
 def report(args: argparse.Namespace) -> None:
     everything = read(args.data, args.folder)
     stages, verdicts, _ = fit(everything, args.stages)
-    people = [heard for heard in everything if heard.problem.group in PEOPLE]
+    everything = [heard for heard in everything if heard.problem.question in verdicts]
+    if not (people := [heard for heard in everything if heard.problem.group in PEOPLE]):
+        sys.exit(f"{args.folder} holds too little; run `hear first {args.stages[0]}`")
 
     def shares(some: list[Heard], least: float) -> list[float]:
         """Per cent right and wrong. To find wrongly that there is no answer is to give none."""
@@ -163,14 +176,18 @@ def report(args: argparse.Namespace) -> None:
         return [100 * count / len(some) for count in (sum(h.is_right(c) for h, c in given), wrong)]
 
     least = next(n / 100 for n in range(50, 101) if shares(people, n / 100)[1] <= 100 * MOST_WRONG)
-    alone = ["first", *(name for name in args.stages if name != "samples")]
+    alone = ["first", *(stage.member for stage in stages if stage.member != "samples")]
     print(f"| Group | Count | {' | '.join(alone)} | Panel | At {least}: right | Wrong |")
+    print("|---|" + "--:|" * (len(alone) + 4))
     groups = {group: [heard for heard in everything if heard.problem.group == group] for group in COUNTS}
     for group, some in {"people": people, **groups}.items():
-        own = [100 * np.mean([h.is_right(h.opinions[name].favourite) for h in some]) for name in alone]
+        if not some:
+            continue
+        said = [[h.is_right(h.opinions.get(name, Opinion()).favourite) for h in some] for name in alone]
+        own = [100 * np.mean(right) for right in said]
         cells = " | ".join(f"{x:.1f}" for x in [*own, shares(some, 0)[0], *shares(some, least)])
         print(f"| {group} | {len(some)} | {cells} |")
-    print("\n| Confidence of at least | Answered | Right | Wrong |")
+    print("\n| Confidence of at least | Answered | Right | Wrong |\n|--:|--:|--:|--:|")
     for threshold in sorted({0, 0.3, 0.5, least, 0.8, 0.9}):
         right, wrong = shares(people, threshold)
         print(f"| {threshold} | {right + wrong:.1f} | {right:.1f} | {wrong:.1f} |")

@@ -1,4 +1,4 @@
-"""The last stage of `general`: it learns to decline what equations cannot express, and to keep the order asked."""
+"""The last stage of `general`: declining what equations cannot express, and keeping the order asked."""
 
 import re
 from dataclasses import replace

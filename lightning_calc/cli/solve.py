@@ -4,6 +4,7 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,10 +19,6 @@ if TYPE_CHECKING:
 Row = str | InputError  # a question, or why a file's row holds none
 
 _WIDE_BEAM = 100
-_STAND_INS = {
-    "general": "tutor",
-    "tutor": "general",
-}  # `auto` goes on with one if the other cannot be loaded.
 
 
 def add_commands(add: Callable[..., ArgumentParser]) -> None:
@@ -93,9 +90,8 @@ def _solve(args: Namespace) -> None:
         raise InputError(
             f"{len(unreadable)} of {len(rows)} rows could not be read; the first is {unreadable[0]}"
         )
-    for name, failure in solver.failures.items():
-        if name not in _STAND_INS or _STAND_INS[name] in solver.failures:
-            raise InputError(failure)
+    if shortfall := solver.roster.shortfall:
+        raise InputError(shortfall)
 
 
 def _read(name: str, column: str) -> list[Row]:
@@ -136,9 +132,9 @@ def _print_as_written(solver: "Solver", question: str, args: Namespace) -> None:
     written: list[str] = []
 
     def show(step: str, result: str | None) -> None:
-        if [line := display.step_line(step, result)] != written[-1:]:
-            print(*[] if written else display.heading(question), line, sep="\n", flush=True)
-            written.append(line)
+        heading = [] if written else display.heading(question)
+        written.append(display.step_line(step, result))
+        print(*heading, written[-1], sep="\n", flush=True)
 
     [attempt] = solver.attempts([question], args.beam, args.top, not args.no_scope, args.min_confidence, show)
     steps = display.step_lines(attempt.solution)
@@ -161,8 +157,11 @@ def _explain(args: Namespace) -> None:
     [attempt] = solver.attempts([args.question], scope=not args.no_scope)
     if not (attempt.model and attempt.ranking):
         name, reason = str(attempt.solution.model), attempt.solution.reason
-        cannot_read = name in solver.failures or solver.model(name).fault(without_item_number(args.question))
+        model = solver.roster.available(name)
+        cannot_read = not model or model.fault(without_item_number(args.question))
         raise InputError(reason if cannot_read else f"{reason}; --no-scope draws it anyway")
     attention = attention_map(attempt.model, attempt.ranking, args.direction)
+    if attention.direction == attempt.ranking.winner.direction:  # as `solve` gives or withholds it
+        attention = replace(attention, solution=attempt.solution)
     drawing.save(attention, args.output)
     print(f"{render(attention.solution)}\nWrote {args.output}")

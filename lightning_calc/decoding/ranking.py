@@ -92,3 +92,12 @@ class Ranking:
     def confidence(self) -> float:
         raw = self.ranker.confidence(self.winner, self.candidates)
         return calibrated(raw, *self.ranker.decoding.calibration)
+
+
+def oddness(answer: Answer) -> float:
+    """People set problems so that the answers come out positive and round; wrong equations seldom do."""
+    if not answer.solutions:  # It has one spelling, whereas a solution's probability is spread over many.
+        return 2.0
+    denominator = math.lcm(*(value.denominator for value in answer.numbers))
+    uneven = 0.0 if denominator == 1 else 0.5 if 100 % denominator == 0 else 1.0
+    return uneven + any(value <= 0 for value in answer.numbers)

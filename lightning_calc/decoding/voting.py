@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from lightning_calc.decoding.ranking import Candidate, Ranker
+from lightning_calc.decoding.ranking import Candidate, Ranker, oddness
 from lightning_calc.tasks.answer import Answer
 
 _UNFOUND = 0.05  # stands for the answers that the search did not reach
@@ -39,12 +39,3 @@ class Surprise(AnswerVote):
     def confidence(self, winner: Candidate, candidates: Sequence[Candidate]) -> float:
         """The odds are one to the nats of the winning solution."""
         return 1 / (1 - winner.score) if winner.answer else 0.0
-
-
-def oddness(answer: Answer) -> float:
-    """People set problems so that the answers come out positive and round; wrong equations seldom do."""
-    if not answer.solutions:  # It has one spelling, whereas a solution's probability is spread over many.
-        return 2.0
-    denominator = math.lcm(*(value.denominator for value in answer.numbers))
-    uneven = 0.0 if denominator == 1 else 0.5 if 100 % denominator == 0 else 1.0
-    return uneven + any(value <= 0 for value in answer.numbers)

@@ -19,6 +19,8 @@ from lightning_calc.text.tokenizer import Tokenizer
 from lightning_calc.tools import Tool
 
 MAX_STEPS_LENGTH = 2000
+# In a format that `explains`, these begin the last line, and stand between a call and its result.
+ANSWER_LEAD, CALL_MARK = "Answer: ", "=>"
 
 
 class SolutionFormat:

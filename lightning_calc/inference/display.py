@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from decimal import Context, Inexact
 from itertools import starmap
 
+from lightning_calc.formats.base import ANSWER_LEAD
 from lightning_calc.inference.solution import Solution
 from lightning_calc.symbolic.rounding import approximately, rounded_results
 
-ANSWER_LEAD = "Answer: "
 RESULT_IN_PROSE = re.compile(r"=([^<>=]*)>>")
 
 _CHECKERS = {
@@ -45,7 +45,8 @@ def outcome(solution: Solution, name_model: bool = False) -> list[str]:
         lines.append(f"No answer ({solution.status})" + (f": {solution.reason}" if solution.reason else ""))
     else:
         legend = "; the calculator wrote what is in [ ]" if any(solution.calculated) else ""
-        answer = stated_answer(solution.steps) or with_decimals(solution.answer, solution.exact)
+        stated = stated_answer(solution.steps, solution.calculated)
+        answer = stated or with_decimals(solution.answer, solution.exact)
         lines.append(f"Answer: {answer}, confidence {solution.confidence:.2f}{legend}")
     if solution.checks:
         lines.append(f"Checked: {what_agreed(solution)}")
@@ -62,14 +63,15 @@ def outcome(solution: Solution, name_model: bool = False) -> list[str]:
     return list(map(_printable, lines))
 
 
-def stated_answer(lines: list[str]) -> str | None:
+def stated_answer(lines: list[str], calculated: list[str | None]) -> str | None:
     """The answer with its names and units, if the last line of a worked solution gives it."""
-    return lines[-1].removeprefix(ANSWER_LEAD) if lines and lines[-1].startswith(ANSWER_LEAD) else None
+    is_stated = lines and lines[-1].startswith(ANSWER_LEAD) and not any(calculated[-1:])
+    return lines[-1].removeprefix(ANSWER_LEAD) if is_stated else None
 
 
 def working(lines: list[str], calculated: list[str | None]) -> tuple[list[str], list[str | None]]:
     """The lines before such an answer."""
-    return (lines, calculated) if stated_answer(lines) is None else (lines[:-1], calculated[:-1])
+    return (lines, calculated) if stated_answer(lines, calculated) is None else (lines[:-1], calculated[:-1])
 
 
 def what_agreed(solution: Solution) -> str:

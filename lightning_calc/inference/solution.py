@@ -3,11 +3,11 @@
 from dataclasses import asdict, dataclass, field, replace
 from decimal import Context
 from fractions import Fraction
-from itertools import count, zip_longest
+from itertools import compress, count, zip_longest
 from typing import Any
 
 from lightning_calc.decoding.ranking import Candidate, Ranking
-from lightning_calc.formats import SolutionFormat
+from lightning_calc.formats.base import ANSWER_LEAD, SolutionFormat
 from lightning_calc.inference.model import Model
 from lightning_calc.tasks.answer import Answer, Stated
 from lightning_calc.text.targets import Direction
@@ -75,8 +75,8 @@ def verdict(model: Model, ranking: Ranking, top: int = 0) -> Solution:
     """The solution as a user gets it, without an answer that the model denies or is unsure of."""
     found, least = solution(ranking, model.format, top=top), model.decoding.min_confidence
     explains, is_denied = model.format.explains, ranking.winner.meaning == Answer()
-    shown = slice(-1 if explains else 0 if is_denied else None)
-    steps, calculated = found.steps[shown], found.calculated[shown]
+    shown = [not (line.startswith(ANSWER_LEAD) if explains else is_denied) for line in found.steps]
+    steps, calculated = list(compress(found.steps, shown)), list(compress(found.calculated, shown))
     withheld = replace(found, steps=steps, calculated=calculated, answer=None, parts=[], choice=None)
     if is_denied and not (explains and found.confidence < least):  # A stated reason may be wrong too.
         return replace(withheld, status="no_answer", reason=found.reason or _DENIED)
@@ -84,7 +84,7 @@ def verdict(model: Model, ranking: Ranking, top: int = 0) -> Solution:
         digits = next(n for n in count(2) if round(found.confidence, n) < round(least, n))
         reason = f"the confidence is {found.confidence:.{digits}f}, and an answer needs {least:.{digits}f}"
         return replace(withheld, status="unsure", reason=reason)
-    return found
+    return withheld if explains and found.answer is None else found  # One that failed may state an answer.
 
 
 def _parts(answer: Answer, exact: bool) -> list[dict[str, Any]]:

@@ -1,7 +1,6 @@
 """The Python interface, which `lightning-calc solve` also uses."""
 
 import os
-import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,19 +12,18 @@ import torch
 from lightning_calc.decoding.ranking import Ranking
 from lightning_calc.decoding.settings import MAX_BEAM, PRECISIONS, Precision
 from lightning_calc.errors import InputError
+from lightning_calc.formats.base import ANSWER_LEAD, SolutionFormat
 from lightning_calc.inference import storage
 from lightning_calc.inference.model import Model
 from lightning_calc.inference.panel import Panel
 from lightning_calc.inference.reasoner import Reasoner
+from lightning_calc.inference.roster import GENERAL, TUTOR, Roster
 from lightning_calc.inference.solution import Solution, verdict
-from lightning_calc.model import cpu
 from lightning_calc.text.items import without_item_number
 from lightning_calc.text.problem import Step, question_fault
 
 AUTO = "auto"
-TUTOR, GENERAL = "tutor", "general"
 _AUTO_ORDER = ("probability", "arithmetic", "mathematics", TUTOR, GENERAL)  # those that are bundled take part
-_PANEL_BYTES = {8: 3.6e9, 32: 9.5e9}  # that one question needs, by the bits of the weights
 _FAILED = ("refused", "unsure", "unfinished", "syntax")  # These say nothing about the question itself.
 _ROWS = 256  # hypotheses searched at once
 _FEW = 32  # questions at once where they get worked solutions, which take seconds each
@@ -59,9 +57,8 @@ class Solver:
 
         A `panel` checks what `tutor` writes, and `general` then answers only where `tutor` cannot.
         """
-        self._models = dict(models) if isinstance(models, Mapping) else {"model": models}
-        self._precision, self._panel = precision, panel
-        self.failures: dict[str, str] = {}  # why a model could not be loaded
+        self.roster = Roster(models if isinstance(models, Mapping) else {"model": models}, precision)
+        self._panel = panel
 
     @classmethod
     def load(cls, model: str | Path = AUTO, precision: Precision = "auto") -> "Solver":
@@ -105,7 +102,7 @@ class Solver:
         min_confidence: float | None = None,
     ) -> Iterator[Solution]:
         """Like `solve`, but yields the solutions batch by batch."""
-        first = _configured(self.model(next(iter(self._models))), beam, top, min_confidence)
+        first = _configured(self.model(self.roster.names[0]), beam, top, min_confidence)
         waiting = iter([questions] if isinstance(questions, str) else questions)
         is_slow = self._panel is not None or first.format.explains
         while batch := list(islice(waiting, _FEW if is_slow else max(1, _ROWS // first.decoding.beam))):
@@ -131,25 +128,29 @@ class Solver:
         tidy = [without_item_number(q) if isinstance(q, str) else q for q in questions]
         found: dict[int, Attempt] = {}
         unsettled, passed_on = list(range(len(questions))), _FAILED if scope else ("refused",)
-        for name in self._models:
+        for name in self.roster.names:
             reasons = {i: question_fault(tidy[i]) or self._refusal(name, tidy[i], scope) for i in unsettled}
             for i in unsettled:
                 if reasons[i] and not (i in found and found[i].model):  # An attempt says more than a refusal.
                     found[i] = Attempt(Solution(questions[i], reason=reasons[i], model=name))
             if taken := [i for i in unsettled if not reasons[i]]:
                 model = _configured(self.model(name), beam, top, min_confidence)
-                if watch and isinstance(model, Reasoner) and model.format.explains:
-                    model = replace(model, watch=partial(_show_last, watch, model))
+                if watch and len(questions) == 1 and isinstance(model, Reasoner) and model.format.explains:
+                    model = replace(model, watch=_line_by_line(watch, model.format))
                 made = self._attempts_of(name, model, [tidy[i] for i in taken], top, min_confidence)
                 for i, attempt in zip(taken, made, strict=True):
                     solution = replace(attempt.solution, question=questions[i], model=name)
                     found[i] = replace(attempt, solution=solution)
-                if name == TUTOR:  # The panel has heard `general` already.
+                # The panel has heard `general`, whose word alone will do only where any answer is wanted.
+                if self._panel and name == TUTOR and min_confidence != 0:
                     unsettled = [i for i in unsettled if i not in taken]
             unsettled = [
                 i for i in unsettled if found[i].solution.status in passed_on and not question_fault(tidy[i])
             ]
         return [found[i] for i in range(len(questions))]
+
+    def model(self, name: str) -> Model:
+        return self.roster.model(name)
 
     def _attempts_of(
         self, name: str, model: Model, questions: list[str], top: int, least: float | None
@@ -157,7 +158,7 @@ class Solver:
         if not (self._panel and name == TUTOR):
             return [Attempt(verdict(model, found, top), model, found) for found in model.solve(questions)]
         tutor = Reasoner.of(model, "a panel")
-        decisions = self._panel.decide(questions, tutor, partial(self._available, GENERAL))
+        decisions = self._panel.decide(questions, tutor, partial(self.roster.available, GENERAL))
         least = self._panel.min_confidence if least is None else least
         tutor = replace(tutor, watch=None, decoding=replace(tutor.decoding, min_confidence=least))
         return [
@@ -166,40 +167,23 @@ class Solver:
         ]
 
     def _refusal(self, name: str, question: str, scope: bool) -> str | None:
-        if not (model := self._available(name)):
-            return self.failures[name]
+        if not (model := self.roster.available(name)):
+            return self.roster.failures[name]
         return model.refusal(question) if scope else model.fault(question)
 
-    def _available(self, name: str) -> Model | None:
-        """A model that cannot be loaded, as when it needs a download, must not stop the others."""
-        if name not in self.failures:
-            try:
-                if self._panel and name == TUTOR and not self._models[name]:
-                    _check_memory(self._precision)
-                return self.model(name)
-            except InputError as error:
-                self.failures[name] = str(error)
-            if self._panel and (name == TUTOR or TUTOR not in self.failures):
-                instead = "with general, which explains less and errs more" if name == TUTOR else "without it"
-                print(f"Cannot use {name}: {self.failures[name]}. Going on {instead}.", file=sys.stderr)
-        return None
 
-    def model(self, name: str) -> Model:
-        model = self._models[name] = self._models[name] or storage.load(name, self._precision)
-        return model
+def _line_by_line(watch: Watch, format: SolutionFormat) -> Callable[[list[Step]], None]:
+    """Shows each step of a growing solution once. The answer waits until it has been checked."""
+    shown = 0
 
+    def show(steps: list[Step]) -> None:
+        nonlocal shown
+        for line, result in zip(*format.lines(steps[shown:]), strict=True):
+            if not line.startswith(ANSWER_LEAD):
+                watch(line, result)
+        shown = max(shown, len(steps))
 
-def _check_memory(precision: Precision) -> None:
-    needed = _PANEL_BYTES[8 if precision == "auto" and cpu.has_int8() else 32]
-    if (free := cpu.free_memory()) < needed:
-        raise InputError(f"it needs about {needed / 1e9:.1f} GB of memory, and {free / 1e9:.1f} GB are free")
-
-
-def _show_last(watch: Watch, model: Model, steps: list[Step]) -> None:
-    """The answer waits until it has been checked."""
-    if steps and not model.format.stated("", steps):
-        [line], [result] = model.format.lines(steps[-1:])
-        watch(line, result)
+    return show
 
 
 def _configured(model: Model, beam: int | None, top: int, least: float | None) -> Model:

@@ -9,7 +9,7 @@ from lightning_calc.data.entries import Columns, entries
 from lightning_calc.data.tables import as_row
 from lightning_calc.errors import InputError
 from lightning_calc.formats import FORMATS
-from lightning_calc.formats.base import MAX_STEPS_LENGTH, SolutionFormat
+from lightning_calc.formats.base import ANSWER_LEAD, CALL_MARK, MAX_STEPS_LENGTH, SolutionFormat
 from lightning_calc.formats.equations.notation import as_equations
 from lightning_calc.formats.equations.slots import ANSWERS
 from lightning_calc.symbolic.answers import parse_value
@@ -19,7 +19,7 @@ from lightning_calc.text.problem import Step
 
 # Unlike in training data, a mark may lack its result. Prose often repeats the result right after the mark.
 _MARK = re.compile(r"<<[^<>=]*(?:=(?P<old>[^<>=]*))?>>(?P<echo>(?P=old)(?![\d/]|[.,]\d))?")
-_CALL = "=>"  # in a worked solution
+_LAST_LINE = f"{ANSWER_LEAD}cost = $5"
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,22 @@ class Correction:
 def editable(format: SolutionFormat, steps: Sequence[Step]) -> str:
     """The steps as in a user's table. References such as `#1` stay, so that an edit reaches later steps."""
     if format.explains:
-        return "\n".join(f"{s.text} {_CALL} {s.result}" if s.result else s.text for s in steps)
+        return "\n".join(s.text if s.result is None else f"{s.text} {CALL_MARK} {s.result}" for s in steps)
     return "\n".join(map(str, steps)).replace("\n>>", ">>")
+
+
+def hint(format: SolutionFormat) -> str:
+    """How to edit a solution in this format, in Markdown."""
+    if format.column == "equations":
+        return f"Write an equation on each line, with `{ANSWERS[0]}` for what is asked. They are solved anew."
+    if format.explains:
+        return (
+            f"Write a sentence on each line. A call follows a colon and ends in `{CALL_MARK}`. Its result is "
+            f"worked out again, and you carry that on to later lines. End with a line like `{_LAST_LINE}`."
+        )
+    layout = "each calculation in a mark like `<<3+4>>`" if _is_prose(format) else "a step on each line"
+    references = ", and `#1` stands for the first of them" * format.tool.uses_earlier("#1")
+    return f"Write {layout}. Results are worked out again{references}."
 
 
 def recalculate(
@@ -68,7 +82,7 @@ def recalculate(
     elif format.explains:
         steps, answer, _ = format.finish(question, _steps(format, lines, original))
         if answer is None or not (stated := format.stated(question, steps)):
-            raise InputError("a sentence has a wrong sum, or the last line is not like Answer: cost = $5")
+            raise InputError(f"a sentence has a wrong sum, or the last line is not like {_LAST_LINE}")
         if not stated.is_supported:
             results = ", ".join(_results(steps))[:200]
             raise InputError(f"step {len(lines)}: the answer is none of the results, which are now {results}")
@@ -88,15 +102,19 @@ def files(corrections: Iterable[Correction]) -> dict[str, bytes]:
     return found
 
 
+def _is_prose(format: SolutionFormat) -> bool:
+    return FORMATS.name_of(type(format)) == "prose"
+
+
 def _steps(format: SolutionFormat, lines: list[str], original: Sequence[Step]) -> list[Step]:
-    is_prose = FORMATS.name_of(type(format)) == "prose" and any("<<" in line for line in lines)
+    is_prose = _is_prose(format) and any("<<" in line for line in lines)
     steps: list[Step] = []
     for number, line in enumerate(lines, 1):
         try:
             if is_prose:
                 steps += _prose(format, line, _results(steps))
             elif format.explains:
-                text, is_call, _ = map(str.strip, line.partition(_CALL))
+                text, is_call, _ = map(str.strip, line.partition(CALL_MARK))
                 steps.append(Step(text, format.call(text, _results(steps)) if is_call else None))
             else:
                 steps.append(_line(format, line, _results(steps), original))

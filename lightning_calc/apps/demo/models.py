@@ -9,8 +9,9 @@ from lightning_calc.errors import InputError
 from lightning_calc.inference import drawing, storage
 from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.inference.model import Model
+from lightning_calc.inference.roster import GENERAL, TUTOR
 from lightning_calc.inference.solution import Solution
-from lightning_calc.inference.solver import AUTO, GENERAL, TUTOR, Attempt, Solver
+from lightning_calc.inference.solver import AUTO, Attempt, Solver
 from lightning_calc.plots import as_png
 
 _LARGE = {TUTOR, GENERAL}  # the bundled models that are slow to load
@@ -32,7 +33,9 @@ class Models:
 
     def may_be_slow(self, model: str) -> bool:
         """Whether a question to this model may have to wait for a large one to load."""
-        return not _LARGE & self._answered if model == AUTO else model in _LARGE - self._answered
+        auto = self._solvers[AUTO].roster
+        large = TUTOR if TUTOR in auto.names and TUTOR not in auto.failures else GENERAL
+        return (large if model == AUTO else model) in _LARGE - self._answered
 
     def accepts(self, question: str, model: str) -> bool:
         """`model` is a single one, and not `auto`."""

@@ -30,10 +30,6 @@ EXAMPLES = {
 _INTRODUCTION = """# lightning-calc
 A small transformer writes the steps of a math problem, and an exact calculator does the arithmetic.
 The steps can be wrong, so read them."""
-_ABOUT_EDITING = (
-    "Write a step or an equation on each line. Results are worked out again. In a worked solution, a call ends "
-    "in =>, and you carry its result on to later lines."
-)
 _ABOUT_TABLES = f"""Upload an Excel, CSV, TSV, JSON or Parquet table, or a text file with a question on
 each line. It may have {limits.MAX_ROWS:,} rows and {limits.MAX_UPLOAD_BYTES // 10**6} MB."""
 _MAX_TOP = 10
@@ -87,15 +83,16 @@ def _question_tab(models: Models, model: gr.Radio, folder: Path) -> None:
         if not (attempt.model and attempt.ranking):
             yield {result: views.result(attempt)}
             return
+        format, winner = attempt.model.format, attempt.ranking.winner
+        is_withheld = format.explains and attempt.solution.status == "unsure"
+        text = corrections.editable(format, winner.steps[:-1] if is_withheld else winner.steps)
         yield {
             result: views.result(attempt),
             details: gr.update(visible=True),
             last: attempt,
-            steps: corrections.editable(attempt.model.format, attempt.ranking.winner.steps),
+            steps: gr.update(value=text, info=corrections.hint(format)),
             edited: "",
-            others: views.candidates(
-                attempt.model.format, attempt.ranking.winner, models.others(attempt.model, attempt.ranking)
-            ),
+            others: views.candidates(format, winner, models.others(attempt.model, attempt.ranking)),
             picture: views.note("Drawing the picture."),
         }
         try:
@@ -121,7 +118,7 @@ def _examples(models: Models) -> dict[str, str]:
 
 
 def _editor(last: gr.State, folder: Path) -> tuple[gr.Textbox, gr.HTML]:
-    steps = gr.Textbox(label="Steps", info=_ABOUT_EDITING, lines=3, elem_id="steps")
+    steps = gr.Textbox(label="Steps", lines=3, elem_id="steps")
     with gr.Row():
         again, keep = gr.Button("Recalculate"), gr.Button("Keep as a correction")
     edited, kept = _view("edited"), gr.State({})

@@ -17,7 +17,7 @@ from lightning_calc.symbolic.answers import parse_value
 from lightning_calc.text.problem import normalize
 
 _AT_ONCE = 8  # Other visitors get their turn after so many questions.
-_ADDED = ("answer", "decimal", "exact", "status", "confidence", "model", "steps", "reason")
+_ADDED = ("answer", "decimal", "unit", "choice", "exact", "status", "confidence", "model", "steps", "reason")
 _NUMBERS = re.compile(r"-?[0-9]+([./][0-9]+)?((; | or )-?[0-9]+([./][0-9]+)?)*")
 
 
@@ -74,7 +74,9 @@ def _heading(column: str, columns: list[str]) -> str:
 def _added_cells(solution: Solution) -> dict[str, object]:
     """There is a decimal because spreadsheets take a fraction such as 1/3 for a date."""
     value = parse_value(solution.answer) if solution.answer else None
+    units = [part["unit"] or "" for part in solution.parts]
     return vars(solution) | {
+        "unit": "; ".join(units) if any(units) else None,
         "decimal": None if value is None else as_decimal(value),
         "exact": None if solution.answer is None else solution.exact,
         "steps": "\n".join(solution.steps),

@@ -56,7 +56,8 @@ def result(attempt: Attempt) -> str:
         heading = _HEADINGS.get(solution.status, "There is no answer")
         parts.append(f'<p class="verdict">{heading}</p><p class="reason">Why: {_text(_why(solution))}.</p>')
     else:
-        parts.append(_answer(attempt.model.format, solution.steps, solution.answer, solution.exact))
+        stated = display.stated_answer(solution.steps, solution.calculated)
+        parts.append(_answer(attempt.model.format, stated or with_decimals(solution.answer, solution.exact)))
     facts = {"Model": _text(solution.model or "")}
     if attempt.ranking:
         winner = attempt.ranking.winner
@@ -98,7 +99,8 @@ def recalculated(correction: Correction, remark: str = "") -> str:
     lines, calculated = correction.format.lines(correction.steps)
     steps = _steps(correction.format, lines, calculated, author="You")
     exact = correction.format.is_exact(correction.steps, correction.answer)
-    answer = _answer(correction.format, lines, correction.answer, exact)
+    stated = display.stated_answer(lines, calculated)
+    answer = _answer(correction.format, stated or with_decimals(correction.answer, exact))
     return f'<div class="card">{steps}{answer}{remark and note(remark)}</div>'
 
 
@@ -119,7 +121,9 @@ def summary(solutions: Sequence[Solution], total: int) -> str:
     rows = [
         [
             _text(s.question[:200]),
-            _short_answer(s.answer, s.exact) or _text(f"No answer: {_why(s)}"),
+            _text(display.stated_answer(s.steps, s.calculated))
+            or _short_answer(s.answer, s.exact)
+            or _text(f"No answer: {_why(s)}"),
             _text(s.model or ""),
         ]
         for s in solutions[:_PREVIEW_ROWS]
@@ -153,11 +157,10 @@ def _marked(line: str, calculated: str | None) -> str:
     return "".join(f"=<mark>{_text(p)}</mark>&gt;&gt;" if i % 2 else _text(p) for i, p in enumerate(parts))
 
 
-def _answer(format: SolutionFormat, lines: list[str], answer: str, exact: bool) -> str:
+def _answer(format: SolutionFormat, answer: str) -> str:
     """The calculator's part of a solution by equations is the answer itself."""
     tag = "mark" if format.column == "equations" else "strong"
-    text = _text(display.stated_answer(lines) or with_decimals(answer, exact))
-    return f'<p class="verdict">Answer: <{tag} class="answer">{text}</{tag}></p>'
+    return f'<p class="verdict">Answer: <{tag} class="answer">{_text(answer)}</{tag}></p>'
 
 
 def _short_answer(answer: str | None, exact: bool) -> str:

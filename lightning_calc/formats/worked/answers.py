@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
+from lightning_calc.formats.base import ANSWER_LEAD
 from lightning_calc.formats.worked.choices import with_choice
 from lightning_calc.symbolic import units
 from lightning_calc.symbolic.errors import CalculatorError
@@ -18,8 +19,6 @@ from lightning_calc.tasks.answer import Answer, Part, Stated
 from lightning_calc.text.numbers import extract_numbers
 from lightning_calc.text.options import options_in
 from lightning_calc.text.problem import NO_ANSWER, Step
-
-LEAD = "Answer: "
 
 _SCALES = {"thousand": 3, "lakh": 5, "million": 6, "crore": 7, "billion": 9, "trillion": 12}
 SCALE = rf"(?<=\d) (?P<scale>{'|'.join(_SCALES)})\b"
@@ -54,9 +53,9 @@ _RESPELLINGS = [
 
 def read_answer(question: str, steps: Sequence[Step]) -> Stated | None:
     """None unless the last step is an answer."""
-    if not steps or steps[-1].result is not None or not steps[-1].text.startswith(LEAD):
+    if not steps or steps[-1].result is not None or not steps[-1].text.startswith(ANSWER_LEAD):
         return None
-    text = " ".join(steps[-1].text.removeprefix(LEAD).split())
+    text = " ".join(steps[-1].text.removeprefix(ANSWER_LEAD).split())
     if len(text) > MAX_LENGTH:
         return None
     if none := _NONE.fullmatch(text):

@@ -3,7 +3,8 @@
 import re
 from fractions import Fraction
 
-from lightning_calc.formats.worked.answers import LEAD, expression_of
+from lightning_calc.formats.base import ANSWER_LEAD
+from lightning_calc.formats.worked.answers import expression_of
 from lightning_calc.symbolic.worded.amounts import ABOUT, Amount
 from lightning_calc.symbolic.worded.notation import CURRENCY, items
 from lightning_calc.text.problem import Step
@@ -55,7 +56,9 @@ _JOINS = [
 def readable(step: Step) -> tuple[str, str | None]:
     """The line, and the tool's result as it ends that line."""
     if not step.result:
-        return _typeset(_in_cents(step.text) if step.text.startswith(LEAD) else _sentence(step.text)), None
+        return _typeset(
+            _in_cents(step.text) if step.text.startswith(ANSWER_LEAD) else _sentence(step.text)
+        ), None
     sentence = _sentence("".join(step.text.rpartition(": ")[:2]))
     call, result = expression_of(step.text), step.result
     call = _COEFFICIENT.sub(r"(\1)", call) if _ALGEBRA.fullmatch(call) else call

@@ -11,9 +11,9 @@ from dataclasses import replace
 from fractions import Fraction
 
 from lightning_calc.errors import InputError
-from lightning_calc.formats.base import MAX_STEPS_LENGTH, SolutionFormat
+from lightning_calc.formats.base import ANSWER_LEAD, CALL_MARK, MAX_STEPS_LENGTH, SolutionFormat
 from lightning_calc.formats.claims import claimed_results
-from lightning_calc.formats.worked.answers import LEAD, SCALE, expression_of, read_answer
+from lightning_calc.formats.worked.answers import SCALE, expression_of, read_answer
 from lightning_calc.formats.worked.choices import spelled
 from lightning_calc.formats.worked.display import readable
 from lightning_calc.symbolic.errors import CalculatorError, too_large
@@ -23,7 +23,6 @@ from lightning_calc.text.numbers import extract_numbers
 from lightning_calc.text.problem import Problem, Step
 from lightning_calc.tools import DEFAULT_TOOL, TOOLS, Tool
 
-CALL_MARK = "=>"
 MAX_RESULT_LENGTH = 200
 
 # A model is told these outcomes, so that it can say why a question has no answer.
@@ -53,7 +52,7 @@ class Worked(SolutionFormat):
             for line in (step.text if step.result is None else f"{step.text} {CALL_MARK}").split("\n")
         ]
         calls = [line.partition(CALL_MARK)[0] for line in lines if CALL_MARK in line]
-        if not (calls and lines[-1].startswith(LEAD)) or CALL_MARK in lines[-1]:
+        if not (calls and lines[-1].startswith(ANSWER_LEAD)) or CALL_MARK in lines[-1]:
             return False
         is_other = any("<<" in line for line in lines) or not all(": " in call for call in calls)
         return not is_other and any(map(self._is_call, calls))
@@ -69,7 +68,7 @@ class Worked(SolutionFormat):
             except InputError as error:
                 raise InputError(f"step {number}: {error}") from None
         if (stated := read_answer(problem.question, steps)) is None:
-            raise InputError(f"the last line must give the answer, as in {LEAD}cost = $5")
+            raise InputError(f"the last line must give the answer, as in {ANSWER_LEAD}cost = $5")
         answer = spelled(stated)
         if not (self.task.is_correct(answer, problem.answer) or self._is_in_millions(problem, steps)):
             raise InputError(f"the steps end in {answer[:30]}, and the answer is {problem.answer[:30]}")
@@ -125,7 +124,7 @@ class Worked(SolutionFormat):
     def _read_line(self, line: str, earlier: list[Step], solution: str) -> list[Step]:
         text, marked, given = (part.strip() for part in line.partition(CALL_MARK))
         if not marked:
-            return [Step(line)] if line.startswith(LEAD) else self._plain_line(line)
+            return [Step(line)] if line.startswith(ANSWER_LEAD) else self._plain_line(line)
         result = self.call(text, [step.result for step in earlier if step.result])
         if given and not _agrees(given, result):
             raise InputError(f"{expression_of(text)[:60]} gives {result[:60]}, not {given[:30]}")

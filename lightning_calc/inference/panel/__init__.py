@@ -49,9 +49,8 @@ class Panel:
         verdicts = [(hearing.case.first, 0.0) for hearing in hearings]
         waiting = list(range(len(questions)))
         for stage in self.stages:
-            for i, opinion in zip(
-                waiting, asked[stage.member]([hearings[i].case for i in waiting]), strict=True
-            ):
+            heard = asked[stage.member]([hearings[i].case for i in waiting]) if waiting else []
+            for i, opinion in zip(waiting, heard, strict=True):
                 hearings[i].opinions[stage.member] = opinion
                 verdicts[i] = hearings[i].weigh(stage.weights)
             waiting = [i for i in waiting if verdicts[i][1] < stage.settled]
@@ -87,7 +86,7 @@ def _decision(first: Ranking, hearing: Hearing, verdict: tuple[Candidate, float]
     ranking = replace(first, candidates=list(distinct.values()), ranker=_Decided(winner, chance))
     stated, checks = hearing.format.stated(first.question, winner.steps), []
     for name, opinion in hearing.opinions.items():
-        if stated and (favourite := opinion.favourite):
+        if winner.answer and stated and (favourite := opinion.favourite):
             agrees, share = agree(stated.answer, favourite.meaning), opinion.share(stated.answer)
             checks.append({"by": name, "agrees": agrees, "share": round(share, 2)})
     return Decision(ranking, checks)

@@ -63,18 +63,30 @@ class Case:
 
 
 def agree(answer: Answer, other: Answer | None) -> bool:
-    """Equations give bare numbers in any order, and may give 25% as 0.25."""
+    """Units do not count. Equations give bare numbers in any order, and may give 25% as 0.25."""
     if other is None or answer == other or not (answer.numbers and other.numbers):
         return answer == other
-    if len(answer.numbers) != len(other.numbers) or (other.is_ordered and len(other.numbers) > 1):
+    if len(answer.numbers) != len(other.numbers) or (other.is_ordered and _texts(answer) != _texts(other)):
         return False
     has_percent = any(part.unit in ("%", "cents") for parts in answer.solutions for part in parts)
-    pairs = list(zip(sorted(answer.numbers), sorted(other.numbers), strict=True))
+    pairs = list(zip(_numbers(answer, other.is_ordered), _numbers(other, other.is_ordered), strict=True))
     return any(all(_is_near(a, b * scale) for a, b in pairs) for scale in (1, 100)[: 1 + has_percent])
 
 
+def _texts(answer: Answer) -> list[str]:
+    return [part.value for parts in answer.solutions for part in parts if isinstance(part.value, str)]
+
+
+def _numbers(answer: Answer, in_order: bool) -> list[Fraction]:
+    """An equation's solutions have no order, even where their parts have."""
+    numbers = [n for row in sorted(Answer.of(*parts).numbers for parts in answer.solutions) for n in row]
+    return numbers if in_order else sorted(numbers)
+
+
 def _is_near(a: Fraction, b: Fraction) -> bool:
-    return a == b or (a.denominator * b.denominator > 1 and abs(a - b) <= min(abs(a) * _ROUNDING, 0.5))
+    return a == b or (
+        a.denominator * b.denominator > 1 and abs(a - b) <= min(abs(a) * _ROUNDING, Fraction(1, 2))
+    )
 
 
 def equations(model: Model, cases: Sequence[Case], lead: str = "") -> list[Opinion]:
@@ -91,7 +103,7 @@ def own_equations(tutor: Reasoner, cases: Sequence[Case]) -> list[Opinion]:
 
 def samples(tutor: Reasoner, cases: Sequence[Case]) -> list[Opinion]:
     sampler = replace(tutor, decoding=replace(tutor.decoding, beam=SAMPLES), watch=None)
-    found = sampler.candidates([case.question for case in cases], True, _TEMPERATURE)
+    found = sampler.candidates(list(dict.fromkeys(case.question for case in cases)), True, _TEMPERATURE)
     return [Opinion([(candidate, 1 / SAMPLES) for candidate in found[case.question]]) for case in cases]
 
 

@@ -4,8 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from lightning_calc.decoding.ranking import Candidate
-from lightning_calc.decoding.voting import oddness
+from lightning_calc.decoding.ranking import Candidate, oddness
 from lightning_calc.formats import SolutionFormat
 from lightning_calc.inference.panel.opinions import Case, Opinion, agree
 from lightning_calc.tasks.answer import Stated
