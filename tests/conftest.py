@@ -15,6 +15,7 @@ from lightning_calc import FORMATS, RANKERS, TOOLS, Task
 from lightning_calc.cli import main
 from lightning_calc.decoding.ranking import Ranking
 from lightning_calc.decoding.settings import Decoding
+from lightning_calc.inference import solver
 from lightning_calc.inference.attention_map import attention_map
 from lightning_calc.model.loss import masked_cross_entropy
 from lightning_calc.text.tokenizer import SPECIALS, Tokenizer
@@ -87,6 +88,14 @@ def _own_folder_and_environment(tmp_path, monkeypatch):
     yield
     os.environ.clear()
     os.environ.update(before)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _auto_without_tutor():
+    """Its base is 3.4 GB, which only tests/inference/test_tutor.py may fetch."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(solver, "_AUTO_ORDER", tuple(name for name in solver._AUTO_ORDER if name != "tutor"))
+        yield
 
 
 @pytest.fixture(scope="session")

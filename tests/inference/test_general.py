@@ -19,7 +19,7 @@ def solver():
     return solver
 
 
-def test_auto_gives_it_what_the_small_models_refuse(solver):
+def test_auto_without_tutor_gives_it_what_the_small_models_refuse(solver):
     [solution] = solver.solve("What is 15% of 80?")
     assert (solution.model, solution.answer) == ("general", "12")
 

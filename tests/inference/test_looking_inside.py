@@ -80,6 +80,14 @@ def test_explain_passes_a_question_on_as_solve_does(monkeypatch, capsys):
         assert ("--no-scope draws it anyway" in capsys.readouterr().err) == has_hint
 
 
+def test_explain_withholds_what_solve_does(monkeypatch, capsys):
+    sure = storage.load("probability")
+    unsure = replace(sure, decoding=replace(sure.decoding, calibration=(1, -100), min_confidence=0.5))
+    monkeypatch.setattr(storage, "load", lambda *how: unsure)
+    assert run("explain", "--model=probability", QUESTION, "-o", "a.html") == 0
+    assert "No answer (unsure)" in capsys.readouterr().out
+
+
 def test_stats_count_questions_and_answers(capsys):
     problems = [Problem(f"q{index % 7}", answer) for index, answer in enumerate("11112234")]
     stored.write(Path("set"), {"train": [[problem.to_row() for problem in problems]]}, {})
