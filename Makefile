@@ -15,7 +15,7 @@ SECOND_WRITTEN := course primary puzzles questions
 QUICKSTART := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
 .DEFAULT_GOAL := help
-.PHONY: help setup quickstart demo data test test-oldest lint format probability-model arithmetic-model mathematics-model \
+.PHONY: help setup quickstart demo data test test-tutor test-oldest lint format probability-model arithmetic-model mathematics-model \
 	general-model tutor-model panel word-base word-model word-experiment article tables bench dashboard sync
 
 help: ## List the targets
@@ -81,11 +81,10 @@ data/school-first/manifest.json: | $(READY)
 data/school-second/manifest.json: | $(READY)
 	$(BIN)/python -m data_gen school --written $(SECOND_WRITTEN) --train 600 --seed 1 --out data/school-second
 
-general-model: $(READY) data/school-first/manifest.json data/school-second/manifest.json data/declining/manifest.json data/people/manifest.json ## The same for the bundled general model; downloads its base
+general-model: $(READY) data/school-first/manifest.json data/school-second/manifest.json data/people/manifest.json ## The same for the bundled general model; downloads its base
 	$(CALC) fit --config general-base --run_dir runs/general-base --ckpt_path last
 	$(CALC) fit --config general --run_dir runs/general --ckpt_path last
-	$(CALC) fit --config general-last --run_dir runs/general-last --ckpt_path last
-	$(CALC) export runs/general-last models/general --half --calibrate data/people --wrong 0.05
+	$(CALC) export runs/general models/general --half --calibrate data/people --wrong 0.05
 
 data/worked-tutor/manifest.json: | $(READY)
 	$(BIN)/python -m data_gen worked --round 1 --equations 240 --out data/worked-tutor
@@ -137,6 +136,9 @@ sync: $(READY) ## Upload the offline W&B runs under runs/
 
 test: lint ## Run the linters and the tests
 	$(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
+
+test-tutor: $(READY) ## Test the bundled tutor and its panel; downloads 4.2 GB
+	TEST_TUTOR=1 $(BIN)/pytest tests/inference/test_tutor.py $(ARGS)
 
 # The test tools have no lower bounds, so they are installed afterwards, at their pinned versions.
 test-oldest: $(READY) ## Run the tests on the lowest versions that pyproject.toml allows; downloads about 3 GB

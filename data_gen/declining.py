@@ -13,7 +13,7 @@ from lightning_calc.symbolic.answers import parse_answer
 from lightning_calc.text.problem import NO_ANSWER, Problem
 
 _FILES = ("forms", "measures", "choice")
-_DECLINED = 450
+_DECLINED = 150  # With three times as many, it declined a sixth of the problems that it could express.
 _REVISED = 900  # problems of the earlier stages, so that it goes on solving those
 
 
