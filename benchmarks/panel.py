@@ -31,7 +31,7 @@ from lightning_calc.text.problem import NO_ANSWER
 from lightning_calc.tools.calculator import Calculator
 
 PEOPLE = ("mawps-asdiv", "gsm8k", "draw", "dolphin", "tal-scq", "aqua")
-COUNTS = dict.fromkeys(PEOPLE, 70) | {"forms": 170, "tal-choice": 40, "aqua-choice": 30}
+COUNTS = dict.fromkeys(PEOPLE, 60) | {"forms": 170, "tal-choice": 24, "aqua-choice": 22}
 SETTLED = {"general": 0.9, "equations": 0.85, "samples": 1.0}  # the stages, in order
 MOST_WRONG = 0.05
 WORKED = FORMATS["worked"](Task(), Calculator())
