@@ -28,7 +28,8 @@ class WorkedSolutions:
         from lightning_calc.data import stored  # slow to import
 
         train = [p for path in sorted(SOLUTIONS.glob("*.jsonl")) for p in read_solutions(path, args.round)]
-        train += as_equations(args.equations or 0, args.round or 0)
+        if args.equations:
+            train += as_equations(args.equations, args.round or 0)
         origin = {"generator": args.name, "round": args.round, "equations": args.equations}
         stored.write(args.out, {"train": [[problem.to_row() for problem in train]]}, origin)
         print(f"Wrote {args.out}: {len(train):,} train")
@@ -36,11 +37,7 @@ class WorkedSolutions:
 
 def as_equations(count: int, seed: int) -> list[Problem]:
     """From these, `tutor` learns a second way to solve, with which the panel checks the first."""
-    solved = (
-        [problem for problem in problems_of("school").values() if problem.answer != NO_ANSWER]
-        if count
-        else []
-    )
+    solved = [problem for problem in problems_of("school").values() if problem.answer != NO_ANSWER]
     targets = FORMATS["equations"](Task(), TOOLS[DEFAULT_TOOL]()).targets(
         Random(seed).sample(solved, min(count, len(solved)))
     )

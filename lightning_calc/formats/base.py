@@ -47,14 +47,7 @@ class SolutionFormat:
 
         Results are respelled as the tool writes them, and the answer is added if it does not stand last.
         """
-        if len(text) > MAX_STEPS_LENGTH:
-            raise InputError(f"the steps are too long: the limit is {MAX_STEPS_LENGTH} characters")
-        steps: list[Step] = []
-        for number, line in enumerate(filter(None, map(str.strip, text.split("\n"))), 1):
-            try:
-                steps += self._read_line(line, steps, text)
-            except InputError as error:
-                raise InputError(f"step {number}: {error}") from None
+        steps = self._read_steps(text)
         if not self.task.is_correct(self._final_answer(steps), problem.answer):
             steps.append(self._closing_step(steps[-1], problem.answer))
         return replace(problem, steps=steps)
@@ -108,6 +101,17 @@ class SolutionFormat:
         """The answer ends the last line, whether the tool or the model wrote it."""
         text = str(steps[-1]).rpartition("=")[2] if steps else ""
         return NO_ANSWER if text == NO_ANSWER else self.task.read_answer(text)
+
+    def _read_steps(self, text: str) -> list[Step]:
+        if len(text) > MAX_STEPS_LENGTH:
+            raise InputError(f"the steps are too long: the limit is {MAX_STEPS_LENGTH} characters")
+        steps: list[Step] = []
+        for number, line in enumerate(filter(None, map(str.strip, text.split("\n"))), 1):
+            try:
+                steps += self._read_line(line, steps, text)
+            except InputError as error:
+                raise InputError(f"step {number}: {error}") from None
+        return steps
 
     def _read_line(self, line: str, earlier: list[Step], solution: str) -> list[Step]:
         """A line is a call if the tool can read what stands before its last `=`, and a result follows."""

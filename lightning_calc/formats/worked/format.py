@@ -11,7 +11,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from lightning_calc.errors import InputError
-from lightning_calc.formats.base import ANSWER_LEAD, CALL_MARK, MAX_STEPS_LENGTH, SolutionFormat
+from lightning_calc.formats.base import ANSWER_LEAD, CALL_MARK, SolutionFormat
 from lightning_calc.formats.claims import claimed_results
 from lightning_calc.formats.worked.answers import SCALE, expression_of, read_answer
 from lightning_calc.formats.worked.choices import spelled
@@ -59,14 +59,7 @@ class Worked(SolutionFormat):
 
     def read(self, problem: Problem, text: str) -> Problem:
         """A result may be left out after `=>`. One that is given must be the tool's."""
-        if len(text) > MAX_STEPS_LENGTH:
-            raise InputError(f"the steps are too long: the limit is {MAX_STEPS_LENGTH} characters")
-        steps: list[Step] = []
-        for number, line in enumerate(filter(None, map(str.strip, text.split("\n"))), 1):
-            try:
-                steps += self._read_line(line, steps, text)
-            except InputError as error:
-                raise InputError(f"step {number}: {error}") from None
+        steps = self._read_steps(text)
         if (stated := read_answer(problem.question, steps)) is None:
             raise InputError(f"the last line must give the answer, as in {ANSWER_LEAD}cost = $5")
         answer = spelled(stated)
