@@ -49,7 +49,7 @@ def outcomes(solver: Solver, rows: list[dict[str, str]]) -> list[tuple[bool, str
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sets", nargs="+", type=Path, help="each has a `question` and an `answer` in a row")
-    parser.add_argument("--model", default="auto")
+    parser.add_argument("--model", default="general", help="one model; panel.py measures auto")
     parser.add_argument("--precision", choices=PRECISIONS, default="auto")
     parser.add_argument("--most", type=int, default=1000, help="questions from each set")
     parser.add_argument("--groups", nargs="+", default=[None], help="a row for each of these groups")
