@@ -108,7 +108,7 @@ def report(own: list[Row], other: dict[str, list[Row]], examples: list[Row]) -> 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--base", default="HuggingFaceTB/SmolLM2-360M-Instruct")
+    parser.add_argument("--base", default="HuggingFaceTB/SmolLM2-135M-Instruct")
     parser.add_argument("--problems", type=int, default=200, help="so many from the top")
     parser.add_argument("--split", choices=("test", "train"), default="test")
     parser.add_argument("--batch", type=int, default=8, help="problems at once, on both sides")

@@ -29,7 +29,7 @@ FURTHER = {
     "least": ["--config=own-answers", "--reinforce.baseline=least", "--reinforce.lr=0.0003"],
     "longer": ["--config={start}/config.yaml", "--model.optimization.schedule=constant"],
 }
-_SOLVED, _VALIDATION_EVERY, _HARDER = 500, 8, 300
+_SOLVED, _VALIDATION_EVERY = 500, 8
 
 
 def write_data(folder: Path) -> None:
@@ -41,7 +41,6 @@ def write_data(folder: Path) -> None:
     fresh = [Problem(p.question, p.answer) for p in unseen(stories["train"], known + solved)]
     validation = [*stories["validation"], *fresh[::_VALIDATION_EVERY]]
     held = {"stories-validation": validation, "svamp-test": stories["test"]}
-    held["gsm8k-test"] = harder["test"][:_HARDER]
     folder.mkdir(parents=True, exist_ok=True)
     for name, problems in held.items():
         _write(folder / f"{name}.jsonl", [{"question": p.question, "answer": p.answer} for p in problems])
@@ -88,7 +87,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("runs", nargs="*", help=f"of {', '.join(FURTHER)}")
     parser.add_argument("--minutes", type=int, required=True, help="that each of those fits has in all")
-    parser.add_argument("--test", action="store_true", help="score the test sets, not the validation sets")
+    parser.add_argument("--test", action="store_true", help="score SVAMP's test set, not validation problems")
     parser.add_argument("--cost", action="store_true", help="time a sample beside TRL, on an idle machine")
     parser.add_argument("--folder", type=Path, default=Path("runs/own-answers"))
     args = parser.parse_args()
