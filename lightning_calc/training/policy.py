@@ -60,6 +60,10 @@ class Reinforcement:
             raise InputError("reinforce: samples and beam must be at least 2, and lr above 0")
         if not (self.kl >= 0 and self.temperature > 0):
             raise InputError("reinforce: kl must be at least 0, and temperature above 0")
+        if self.temperature != 1 and self.source == "beam":
+            raise InputError(
+                "reinforce: a beam has no temperature; set source to policy, or temperature to 1"
+            )
 
     @property
     def enabled(self) -> bool:

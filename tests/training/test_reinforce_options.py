@@ -10,6 +10,7 @@ from tiny_models import save_language_model
 
 from lightning_calc import Problem, Reinforcement, Step, Task
 from lightning_calc.decoding.settings import Decoding
+from lightning_calc.errors import InputError
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model.architecture import Architecture
 from lightning_calc.model.dual_decoder.network import Transformer
@@ -64,6 +65,11 @@ def test_the_group_baseline_does_not_depend_on_the_scale_of_the_rewards(reasoner
 def test_a_cold_policy_draws_its_likeliest_solution(reasoner):
     warm, cold = (loss_of(reasoner, Parity(), temperature=t).groups[0] for t in (1, 1e-6))
     assert len({tuple(s.target.ids) for s in cold}) == 1 < len({tuple(s.target.ids) for s in warm})
+
+
+def test_a_beam_takes_no_temperature():
+    with pytest.raises(InputError, match="source to policy"):
+        Reinforcement(temperature=0.7)
 
 
 def test_the_loss_is_that_of_the_policy_at_its_temperature(reasoner):
