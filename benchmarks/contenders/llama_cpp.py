@@ -2,12 +2,14 @@
 
 import atexit
 import json
+import os
 import shutil
 import socket
 import subprocess
 import time
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from urllib.request import ProxyHandler, Request, build_opener
 
@@ -17,6 +19,8 @@ from contenders import THREADS
 from contenders.engines import GROUP, Job, answering, jobs
 
 KINDS = "Q8_0", "Q4_0"  # the closest to our precision, and the fastest
+
+_OPENER = build_opener(ProxyHandler({}))
 
 
 def save(folder: Path) -> None:
@@ -63,30 +67,41 @@ def save(folder: Path) -> None:
     full.unlink()
 
 
-def served(folder: str, count: int, together: bool, kind: str) -> Work:
-    asked, opener = jobs(folder, count), build_opener(ProxyHandler({}))
-    slots, room = min(count, GROUP) if together else 1, max(len(j.prompt) + j.written for j in asked) + 2
+@contextmanager
+def serving(model: Path, slots: int, room: int) -> Iterator[str]:
+    """Runs the server with `room` tokens in each slot, and gives its address."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
-    options = {"model": f"{folder}/{kind}.gguf", "host": "127.0.0.1", "port": port, "threads": THREADS}
+    threads = min(THREADS, int(os.environ.get("OMP_NUM_THREADS", THREADS)))
+    options = {"model": model, "host": "127.0.0.1", "port": port, "threads": threads}
     options |= {"parallel": slots, "ctx-size": slots * room, "cache-ram": 0}
     line = ["llama-server", *(part for key, value in options.items() for part in (f"--{key}", str(value)))]
-    server = subprocess.Popen(line, stdout=subprocess.DEVNULL)
-    atexit.register(lambda: (server.terminate(), server.wait()))
+    with subprocess.Popen(line, stdout=subprocess.DEVNULL) as server:
+        try:
+            while server.poll() is None:
+                with suppress(OSError):  # until it has loaded the model
+                    _OPENER.open(f"http://127.0.0.1:{port}/health")
+                    break
+                time.sleep(0.1)
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.terminate()
+
+
+def served(folder: str, count: int, together: bool, kind: str) -> Work:
+    asked, stack = jobs(folder, count), ExitStack()
+    slots, room = min(count, GROUP) if together else 1, max(len(j.prompt) + j.written for j in asked) + 2
+    url = stack.enter_context(serving(Path(folder, f"{kind}.gguf"), slots, room))
+    atexit.register(stack.close)
 
     def complete(job: Job) -> None:
         body = {"prompt": job.prompt, "n_predict": job.written, "ignore_eos": True, "cache_prompt": False}
         body |= {"samplers": ["top_k"], "top_k": 1}
-        request = Request(f"http://127.0.0.1:{port}/completion", json.dumps(body).encode())
-        assert json.load(opener.open(request))["tokens_predicted"] == job.written
+        request = Request(f"{url}/completion", json.dumps(body).encode())
+        assert json.load(_OPENER.open(request))["tokens_predicted"] == job.written
 
     def answer(batch: list[Job]) -> None:
         with ThreadPoolExecutor(slots) as clients:  # A waiting question starts as soon as a slot is free.
             list(clients.map(complete, batch))
 
-    while server.poll() is None:
-        with suppress(OSError):  # until it has loaded the model
-            opener.open(f"http://127.0.0.1:{port}/health")
-            break
-        time.sleep(0.1)
     return answering(answer, asked, count if together else 1)
