@@ -17,7 +17,7 @@ QUICKSTART := runs/quickstart-$(shell date +%Y%m%d-%H%M%S)
 
 .DEFAULT_GOAL := help
 .PHONY: help setup quickstart demo data test test-tutor test-oldest lint format probability-model arithmetic-model mathematics-model \
-	general-model tutor-model panel word-base word-model word-experiment article tables bench dashboard sync
+	general-model tutor-model panel guesser word-base word-model word-experiment article tables bench dashboard sync
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z%-]+:.*## / {printf "  %-20s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -106,6 +106,9 @@ tutor-model: $(READY) $(ROUNDS:%=data/worked-%/manifest.json) data/people/manife
 panel: $(READY) data/panel/manifest.json ## Measure the panel of `auto` on validation problems; ARGS=--write stores its weights
 	$(BIN)/python benchmarks/panel.py hear first general equations samples
 	$(BIN)/python benchmarks/panel.py fit $(ARGS)
+
+guesser: $(READY) ## Train the bundled guesser again, which speeds up language models
+	$(BIN)/python benchmarks/guesser.py
 
 word-base: $(READY) $(WORD_SETS:%=data/%/manifest.json) ## Train the first stage of the word problem recipes
 	$(CALC) fit --config word-base --run_dir runs/word-base --ckpt_path last

@@ -7,6 +7,7 @@ when the beam is reordered.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, Protocol, TypeGuard, cast, runtime_checkable
 
 import numpy as np
@@ -30,6 +31,7 @@ Check = Callable[[], None]
 
 _DEAD = float("-inf")
 _SHRINK_AT = 0.8  # finished questions leave the batch together, since that copies the cache
+_MOST_APART = 8  # samples of a lone question that gain from going at their own pace
 
 
 @dataclass(frozen=True)
@@ -53,8 +55,13 @@ class Skipping(Protocol):
 class Interleaving(Protocol):
     """A network on which each question goes at its own pace. It keeps to its `max_rows` by itself."""
 
-    def interleave(self, memory: Any, width: int, search: Callable[[int, Any], Iterator[Any]]) -> None:
-        """Runs a `search` on each question's index and memory, which yields its cache to wait for a pass."""
+    def interleave(
+        self, memory: Any, copies: int, width: int, search: Callable[[int, Any], Iterator[Any]]
+    ) -> None:
+        """Runs a `search` on the index and memory of each copy of each question.
+
+        That yields its cache to wait for a pass.
+        """
 
 
 def interleaves(network: object) -> TypeGuard[Interleaving]:
@@ -91,14 +98,17 @@ def search(
     For a model that knows no call mark, `amend` is shown each token that it chooses.
     `check` is called before each step.
     """
-    sampler = _Sampler(temperature, seeds, questions) if sample else None
-    device, finished = network.device, [list[Hypothesis]() for _ in range(questions)]
+    # Rows in step gain nothing from guesses, so each of a few samples is searched as a copy of its question.
+    is_apart = sample and interleaves(network) and questions == 1 and beam <= _MOST_APART and not margin
+    copies, width = (beam, 1) if is_apart else (1, beam)
+    sampler = _Sampler(temperature, seeds, questions, copies) if sample else None
+    device, finished = network.device, [list[Hypothesis]() for _ in range(questions * copies)]
     banned = np.array([PAD, UNKNOWN, START] + ([] if call else [CALL]))
 
     def steps(asked: np.ndarray, own_memory: Any) -> Iterator[Skipping]:
-        cache = network.start(direction, own_memory, len(asked), beam, max_tokens)
+        cache = network.start(direction, own_memory, len(asked), width, max_tokens)
         shared = cast(Skipping, cache) if interleaves(network) else None
-        beams = _Beams(asked, finished, beam, max_tokens, sampler, margin, floor)
+        beams = _Beams(asked, finished, width, max_tokens, sampler, margin, floor)
         last = np.full(len(beams.tokens), START)
         for time in range(max_tokens):
             if check:
@@ -109,7 +119,7 @@ def search(
                     yield shared
             choices = cache.step(_tensor(last, device)).log_softmax(-1, torch.float32).cpu().numpy()
             if constraint:
-                allowed = constraint(beams.tokens[:, :time], beams.questions.repeat(beam))
+                allowed = constraint(beams.tokens[:, :time], beams.questions.repeat(width) // copies)
                 choices = np.where(allowed, choices, np.float32(_DEAD))
             choices[:, banned] = _DEAD
             parents = beams.extend(choices, time)
@@ -128,10 +138,10 @@ def search(
 
     with network.searching():
         if interleaves(network):
-            network.interleave(memory, beam, lambda question, own: steps(np.array([question]), own))
+            network.interleave(memory, copies, width, lambda question, own: steps(np.array([question]), own))
         else:
             list(steps(np.arange(questions), memory))
-    return finished
+    return [sorted(chain(*finished), key=lambda found: -found.score)] if is_apart else finished
 
 
 def _tensor(array: np.ndarray, device: torch.device) -> Tensor:
@@ -139,20 +149,20 @@ def _tensor(array: np.ndarray, device: torch.device) -> Tensor:
 
 
 class _Sampler:
-    def __init__(self, temperature: float, seeds: Sequence[int] | None, questions: int) -> None:
+    def __init__(self, temperature: float, seeds: Sequence[int] | None, questions: int, copies: int) -> None:
         if not temperature > 0 or (seeds is not None and len(seeds) != questions):
             raise ValueError("sampling needs a temperature above 0, and no seeds or one for each question")
-        self.temperature = temperature
-        self.generators = [np.random.default_rng(seed % 2**64) for seed in (() if seeds is None else seeds)]
+        self.temperature, self.copies = temperature, copies
+        repeated = (seed for seed in (() if seeds is None else seeds) for _ in range(copies))
+        self.generators = [np.random.default_rng(seed % 2**64) for seed in repeated]
 
     def __call__(self, log_probs: np.ndarray, questions: np.ndarray) -> np.ndarray:
         """A row that has ended may have no token left that a constraint allows, and then takes any."""
         chances = (torch.from_numpy(log_probs) / self.temperature).clamp_(min=-1e30).softmax(-1)
         width, sums = len(chances) // len(questions), chances.cumsum(1, dtype=torch.float64)
-        if self.generators:
-            draws = torch.from_numpy(
-                np.concatenate([self.generators[q].random((width, 1)) for q in questions])
-            )
+        if self.generators:  # A question's copy gets the numbers that its row would get.
+            own = [self.generators[q].random((self.copies, width, 1))[q % self.copies] for q in questions]
+            draws = torch.from_numpy(np.concatenate(own))
         else:  # `torch.multinomial` would draw a number for each token of the vocabulary.
             draws = torch.rand(len(sums), 1, dtype=torch.float64)
         return torch.searchsorted(sums, (1 - draws) * sums[:, -1:])[:, 0].numpy()

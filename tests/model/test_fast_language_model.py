@@ -18,6 +18,7 @@ from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model import cpu
 from lightning_calc.model.language_model import frozen, tree
 from lightning_calc.model.language_model import network as networks
+from lightning_calc.model.language_model.guessing import Guessing
 from lightning_calc.model.language_model.int8 import TrainingInt8Linear
 from lightning_calc.model.language_model.llama import MergedLlama
 from lightning_calc.text.tokenizer import CALL, END, NEWLINE
@@ -88,10 +89,12 @@ def forced(reasoner, questions, lines):
     return [best.score for [best] in found]
 
 
-@pytest.mark.parametrize(("line", "count"), [("x=345+12", 4), ("y=35+1", 8), ("y-a+b*y-a+b*y-a", 10)])
+@pytest.mark.parametrize(("line", "count"), [("abcabcab", 4), ("xbcabcab", 8), ("xyzxyzxy", 10)])
 def test_right_guesses_save_passes_and_no_guess_changes_the_score(plain, monkeypatch, line, count):
     merged = storage.load("model", "32")
     passes = counted_passes(merged.network, monkeypatch)
+    [a], [b], [c] = map(merged.tokenizer.encode_line, "abc")
+    monkeypatch.setattr(Guessing, "guesses", lambda *_: [[c], [a], [a, c], [a, b]])
     ours, theirs = (forced(reasoner, QUESTIONS[1:2], [line]) for reasoner in (merged, plain))
     assert ours == pytest.approx(theirs, abs=1e-3) and len(passes) == count
 
@@ -99,6 +102,7 @@ def test_right_guesses_save_passes_and_no_guess_changes_the_score(plain, monkeyp
 def test_a_finished_question_makes_room_for_the_next(plain, monkeypatch):
     merged, lines = storage.load("model", "32"), ["a", "b", "c", "abcdefghij"]
     merged.network.max_rows, passes = 2, counted_passes(merged.network, monkeypatch)
+    monkeypatch.setattr(Guessing, "guesses", lambda *_: [])
     assert merged.groups(QUESTIONS, 1) == [QUESTIONS]
     assert forced(merged, QUESTIONS, lines) == pytest.approx(forced(plain, QUESTIONS, lines), abs=1e-3)
     assert [len(pieces) for pieces in passes[1:]] == [2] * 9 + [1] * 3
@@ -121,7 +125,7 @@ def test_a_search_can_be_stopped_between_passes(plain, monkeypatch):
 def test_a_result_takes_no_pass_of_its_own(plain, monkeypatch, width, sample):
     merged, found = storage.load("model", "32"), []
     runs = counted_passes(merged.network, monkeypatch)
-    monkeypatch.setattr(tree, "guesses", lambda *_: [])
+    monkeypatch.setattr(Guessing, "guesses", lambda *_: [])
 
     def calling(rows, questions):
         is_call = np.arange(len(plain.tokenizer.tokens)) == CALL
@@ -134,6 +138,18 @@ def test_a_result_takes_no_pass_of_its_own(plain, monkeypatch, width, sample):
     assert [h.target for h in ours] == [h.target for h in theirs]
     assert [h.score for h in ours] == pytest.approx([h.score for h in theirs], abs=1e-3)
     assert len(runs) == 1 + 9 - 4  # The first reads what the questions begin with.
+
+
+@pytest.mark.parametrize("grammar", [False, True])
+def test_a_lone_questions_samples_go_apart_and_are_those_of_a_batch(plain, monkeypatch, grammar):
+    merged = storage.load("model", "32")
+    merged.decoding = Decoding(4, 12, grammar=grammar)
+    together = merged.candidates(QUESTIONS, True, 0.7)[QUESTIONS[1]]
+    passes = counted_passes(merged.network, monkeypatch)
+    [alone] = merged.candidates(QUESTIONS[1:2], True, 0.7).values()
+    assert [c.target for c in alone] == [c.target for c in together]
+    assert len({tuple(c.target.ids) for c in alone}) > 1
+    assert [len(pieces) for pieces in passes[:2]] == [1, 4]  # The question is read once.
 
 
 @torch.no_grad()

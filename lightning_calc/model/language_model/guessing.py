@@ -1,59 +1,82 @@
-"""Cheap guesses at what a language model writes next. They change how fast it writes, and never what."""
+"""Guesses at what a language model writes next. They change how fast it writes, and never what."""
 
-from functools import lru_cache
-from itertools import takewhile
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache, lru_cache
 
-from lightning_calc.text.tokenizer import CALL, END, NEWLINE, START, Tokenizer
+import torch
+from torch import Tensor
 
-_OPENING = "x="
-_USUAL = ", so the number of", " be the number of", " is: ", ": solve ", " = ", " + ", " - ", " * ", " / "
-_USUAL_LINES = "Answer:", "To find the"
-_NUMBER_CHANCE = 0.25
-_LONGEST_MATCH = 8  # A longer one makes a guess no safer.
+from lightning_calc.model.language_model.guesser import RECENT, Guesser, Memory, Sources
+from lightning_calc.text.tokenizer import CALL, END, START, UNKNOWN, Tokenizer
 
-
-def guesses(tokenizer: Tokenizer, tokens: list[int], least: float) -> list[list[int]]:
-    """Ways in which a question and the start of its solution may go on, with at `least` this chance."""
-    if tokens[-1] == START:
-        return [tokenizer.encode_line(_OPENING)] if least < _NUMBER_CHANCE else []
-    found = [_phrase(tokens, text, least) for text in (tokens, *_usual(tokenizer))]
-    if least < _NUMBER_CHANCE and tokenizer.tokens[tokens[-1]].isdigit():
-        found.append(_number(tokenizer.tokens, tokens[: tokens.index(START)], tokens[-1]))
-    return found
+_WINDOW = 384  # Tokens are copied from no further back, so that a guess takes a bounded time.
+_CHOICES = 12  # of the guesser's likeliest logits, several of which may stand for one token
+_SURE = 0.95  # No guess counts as safer than this, so each comes to an end.
 
 
-def _number(texts: list[str], question: list[int], last: int) -> list[int]:
-    """The digits that follow this one in the question, and then the end of the line."""
-    ids = [token for token in question if texts[token] != ","]
-    places = [place for place, token in enumerate(ids) if token == last]
-    starts = [place for place in places if not texts[ids[place - 1]].isdigit()]
-    rest = ids[(starts or places or [len(ids)])[0] + 1 :]
-    return [*takewhile(lambda token: texts[token].isdigit() or texts[token] == ".", rest), NEWLINE]
+class Guessing:
+    """Follows one question's text, so that the guesser reads each token only once."""
+
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        self.tokenizer = tokenizer
+        self.tokens: list[int] = []
+        self.states: Tensor
+        self.memory: Memory | None = None
+
+    def guesses(self, tokens: list[int], least: float) -> list[list[int]]:
+        """The ways in which a text may go on with at `least` this chance. Each comes after its beginning."""
+        if len(tokens) < RECENT:
+            return []
+        memory, window = self._read(tokens), tokens[-_WINDOW:]
+        sources = _guesser().sources(torch.tensor([window]), self.states)
+        meanings = _usual(self.tokenizer) + window
+
+        def following(guess: list[int], chance: float, memory: Memory) -> Iterator[list[int]]:
+            for token, share in _shares((tokens[-RECENT:] + guess)[-RECENT:], memory, sources, meanings):
+                if (own := chance * min(share, _SURE)) >= least and token not in (UNKNOWN, START, CALL, END):
+                    yield [*guess, token]
+                    yield from following([*guess, token], own, _guesser().step(self._kinds([token]), memory))
+
+        return list(following([], 1.0, memory))
+
+    def _read(self, tokens: list[int]) -> Memory:
+        """It starts anew if this is no continuation, as when another row of a beam has taken over."""
+        known = len(self.tokens)
+        if self.memory is None or tokens[:known] != self.tokens:
+            self.states, self.memory = _guesser().read(self._kinds(tokens[-_WINDOW:])[None])
+        else:
+            states = [self.states]
+            for kind in self._kinds(tokens[known:]):
+                self.memory = _guesser().step(kind[None], self.memory)
+                states.append(self.memory[0][None])
+            self.states = torch.cat(states, dim=1)[:, -_WINDOW:]
+        self.tokens = tokens
+        return self.memory
+
+    def _kinds(self, tokens: list[int]) -> Tensor:
+        return torch.tensor(_guesser().kinds([self.tokenizer.tokens[token] for token in tokens]))
 
 
-def _phrase(tokens: list[int], text: list[int], least: float) -> list[int]:
-    """What follows the longest match of the last tokens in `text`.
-
-    In worked solutions, a match of n tokens goes on with a chance of about n / (n + 2).
-    """
-    stops = [stop for stop in range(1, len(text)) if text[stop - 1] == tokens[-1]]
-    length, stop = max(((_match(tokens, text[:stop]), stop) for stop in stops), default=(0, len(text)))
-    guess, chance = [], 1.0
-    for token in text[stop:]:
-        chance *= length / (length + 2)
-        if chance < least or token in (START, CALL, END):
-            break
-        guess.append(token)
-        length = min(length + 1, _LONGEST_MATCH)
-    return guess
+def _shares(
+    recent: list[int], memory: Memory, sources: Sources, meanings: list[int]
+) -> list[tuple[int, float]]:
+    """The likeliest next tokens with their chances, best first. `meanings` has the token of each logit."""
+    logits = _guesser().logits(memory[0][None], torch.tensor([[recent]]), sources)[0, 0]
+    chances, places = logits.softmax(0).topk(_CHOICES)
+    sums: defaultdict[int, float] = defaultdict(float)
+    for place, chance in zip(places.tolist(), chances.tolist(), strict=True):
+        sums[meanings[place]] += chance
+    return sorted(sums.items(), key=lambda pair: -pair[1])
 
 
-def _match(tokens: list[int], text: list[int]) -> int:
-    most = min(_LONGEST_MATCH, len(tokens), len(text))
-    return next((length for length in range(most) if tokens[-1 - length] != text[-1 - length]), most)
+@cache
+def _guesser() -> Guesser:
+    return Guesser.load()
 
 
 @lru_cache(maxsize=8)
-def _usual(tokenizer: Tokenizer) -> list[list[int]]:
-    lines = ([NEWLINE, *tokenizer.encode_line(text)] for text in _USUAL_LINES)
-    return [*map(tokenizer.encode_line, _USUAL), *lines]
+def _usual(tokenizer: Tokenizer) -> list[int]:
+    """The tokenizer's id of each text that the guesser knows. A special token comes before its subword."""
+    ids = {text: token for token, text in reversed(list(enumerate(tokenizer.tokens)))}
+    return [ids.get(text, UNKNOWN) for text in _guesser().texts]

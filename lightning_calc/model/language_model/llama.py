@@ -132,8 +132,8 @@ class MergedLlama(SubwordModel):
             states[tokens != PAD] = torch.cat([rows for tree in trees for rows in compute(self, [tree])])
             return self.logits(states[:, questions.size(1) :].flatten(0, 1)).unflatten(0, ids.shape)
 
-    def interleave(self, memory: Questions, width: int, search: Search) -> None:
-        interleave(self, memory.ids, width, self.max_rows, search)
+    def interleave(self, memory: Questions, copies: int, width: int, search: Search) -> None:
+        interleave(self, memory.ids.repeat_interleave(copies, dim=0), width, self.max_rows, search)
 
     def start(
         self, direction: Direction, memory: Questions | Tree, questions: int, width: int, capacity: int

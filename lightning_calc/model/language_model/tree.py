@@ -7,13 +7,14 @@ from typing import Any, Protocol
 import torch
 from torch import Tensor
 
-from lightning_calc.model.language_model.guessing import guesses
+from lightning_calc.model.language_model.guessing import Guessing
 from lightning_calc.model.language_model.past import Past, Piece
 from lightning_calc.text.tokenizer import PAD
 
 _PIECE = 64  # tokens that attend at once
 _PASS = 192  # A pass takes no more pieces once it has so many tokens, so that its states stay in the cache.
 _BREAK_EVEN = 7  # So many more tokens in a pass take about as long as its weights take to come from memory.
+_TIMID = 0.7  # Guesses that must be safer than this save less time than the guesser takes.
 
 
 class Layers(Protocol):
@@ -77,7 +78,7 @@ class Rows:
     """
 
     def __init__(self, tree: Tree, width: int, tokenizer: Any) -> None:
-        self.tree, self.tokenizer = tree, tokenizer
+        self.tree, self.tokenizer, self.guessing = tree, tokenizer, Guessing(tokenizer)
         self.slots, self.alive = [len(tree.tokens) - 1] * width, width
         self.skipped: list[int] = []
         self.wanted: dict[int, int] = {}  # the slots of the rows whose logits the next step returns
@@ -119,7 +120,8 @@ class Rows:
         if len(slots) == 1:  # Several rows would all have to guess right.
             path = tree.paths[slots[0]]
             tree.logits = {at: kept for at, kept in tree.logits.items() if len(tree.paths[at]) >= len(path)}
-            for guess in guesses(self.tokenizer, [tree.tokens[at] for at in path], least):
+            text = [tree.tokens[at] for at in path]
+            for guess in self.guessing.guesses(text, least) if least < _TIMID else []:
                 parent = slots[0]
                 for token in guess:
                     parent = tree.child(parent, token)
