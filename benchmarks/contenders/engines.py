@@ -17,6 +17,8 @@ from contenders import THREADS
 
 GROUP = 64  # questions of similar length in a peer's batch
 
+_STORY = "Mia has 12 apples and eats 3. How many are left?"  # For this, `auto` loads both language models.
+
 
 class Job(NamedTuple):
     prompt: list[int]  # in the base's own ids
@@ -85,8 +87,7 @@ def ours(model: str, count: int, together: bool) -> Work:
     torch.set_num_threads(THREADS)
     answer = partial(Solver.load(model).solve, beam=None if model == "auto" else 1)
     work = answering(answer, questions(count), count if together else 1)
-    # Under `auto`, only a whole run is sure to load every model that it needs.
-    return Work(work.run, count) if model == "auto" else work
+    return Work(work.run, count, warm_up=lambda: answer([_STORY]))
 
 
 def generate(folder: str, count: int, together: bool) -> Work:

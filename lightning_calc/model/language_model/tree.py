@@ -13,7 +13,7 @@ from lightning_calc.text.tokenizer import PAD
 
 _PIECE = 64  # tokens that attend at once
 _PASS = 192  # A pass takes no more pieces once it has so many tokens, so that its states stay in the cache.
-_BREAK_EVEN = 7  # So many more tokens in a pass take about as long as its weights take to come from memory.
+_BREAK_EVEN = 6  # So many more tokens in a pass take about as long as its weights take to come from memory.
 _TIMID = 0.7  # Guesses that must be safer than this save less time than the guesser takes.
 
 
