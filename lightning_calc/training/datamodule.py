@@ -223,7 +223,7 @@ class ProblemData(pl.LightningDataModule):
 
     def _of_rows(self, rows: list[Row], formats: Sequence[SolutionFormat]) -> Source:
         read = entries(rows, self.columns, self.path, formats)
-        return of_entries(read, self._folds, str(self.path), self.answers_only)
+        return of_entries(read, self._folds, str(self.path), formats, self.answers_only)
 
     def _role(self, name: str) -> str:
         """Whether a split is for `train`, `validation` or `test`, or is an `extra` for other data's fits."""

@@ -43,7 +43,7 @@ def open_source(
                 name: stored.in_memory(map(_bare, problems_of([rows]))) for name, rows in splits.items()
             }
         return of_splits(splits, formats)
-    return of_entries(read_entries(path, columns, formats=formats), folds, path, answers_only)
+    return of_entries(read_entries(path, columns, formats=formats), folds, path, formats, answers_only)
 
 
 def of_splits(splits: dict[str, datasets.Dataset], formats: Sequence[SolutionFormat]) -> Source:
@@ -52,11 +52,15 @@ def of_splits(splits: dict[str, datasets.Dataset], formats: Sequence[SolutionFor
 
 
 def of_entries(
-    entries: Sequence[Entry], folds: int | None, name: object, answers_only: bool = False
+    entries: Sequence[Entry],
+    folds: int | None,
+    name: object,
+    formats: Sequence[SolutionFormat],
+    answers_only: bool,
 ) -> Source:
     if answers_only:
         entries = list(map(_without_solution, entries))
-    _warn([entry for entry in entries if entry.fault], len(entries), name)
+    _warn(_faulty(entries, formats), len(entries), name)
     splits = split(entries, folds, name)
     say(f"{name}: " + ", ".join(f"{len(problems):,} {key}" for key, problems in splits.items()))
     solved = (
@@ -93,7 +97,7 @@ def read_test_files(
                 sets[name] = read_deepmind(file, formats[0].task)
                 continue
             entries = read_entries(file, columns, formats=formats)
-            _warn([entry for entry in entries if entry.fault not in (None, NO_SOLUTION)], len(entries), file)
+            _warn([e for e in _faulty(entries, formats) if e.fault != NO_SOLUTION], len(entries), file)
             sets[name] = [entry.problem for entry in entries]
     return sets
 
@@ -106,6 +110,11 @@ def _without_solution(entry: Entry) -> Entry:
     """A missing or unsound solution is then no fault."""
     is_sound = entry.format and answered([entry.problem], entry.format)
     return replace(entry, problem=_bare(entry.problem), fault=None if is_sound else entry.fault)
+
+
+def _faulty(entries: Sequence[Entry], formats: Sequence[SolutionFormat]) -> list[Entry]:
+    """A solution in a format that the model does not write is only shown, and need not be learnable."""
+    return [e for e in entries if e.fault and (e.format in formats or _without_solution(e).fault)]
 
 
 def _is_solved(problem: Problem) -> bool:

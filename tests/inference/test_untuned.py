@@ -86,6 +86,16 @@ def test_an_untuned_model_writes_what_transformers_generates(family, problems):
     assert steps and steps == [line for line in expected.split("\n") if line.strip()]
 
 
+@pytest.mark.parametrize("option", ["test_files", "path"])
+def test_equations_that_the_model_does_not_write_are_no_fault(base, capsys, option):
+    row = {"question": "Flip 7 coins. How likely are 3 tails?", "equations": "x=C(7,3)/2^7", "split": "test"}
+    rows = [row | {"answer": "35/128"}, row | {"question": "And 4 tails?", "answer": ""}]
+    Path("own.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    flags = ["--config=few-shot", f"--model.backbone.base={base}", "--model.decoding.max_tokens=2", *QUIET]
+    assert run("test", *flags, f"--data.{option}=own.jsonl") == 0
+    assert "1 of 2 rows have a fault" in capsys.readouterr().err
+
+
 def test_examples_are_earlier_turns_of_a_chat(base):
     tokenizer = transformers.AutoTokenizer.from_pretrained(base)
     tokenizer.chat_template = "{% for m in messages %}[{{ m.role }}]{{ m.content }}{% endfor %}[go]"
