@@ -20,17 +20,15 @@ _PROBLEMS, _SAMPLES, _TEMPERATURE, _MAX_TOKENS = 8, 6, 0.7, 300
 def ours(run: str, problems: str) -> Work:
     import pytorch_lightning as pl
 
-    from lightning_calc import CalcModule, ProblemData, Reinforce, Reinforcement
+    from lightning_calc import CalcModule, Problem, ProblemData, Reinforce, Reinforcement
     from lightning_calc.model.cpu import never_return_memory
     from lightning_calc.training import processes
     from lightning_calc.training.rounding import RoundFrozenLayers
 
     never_return_memory()  # as the command line does
     module = CalcModule.load_from_checkpoint(Path(run, "checkpoints/last.ckpt"))
-    (path := Path(tempfile.mkdtemp(), "problems.jsonl")).write_text(
-        "\n".join(json.dumps(row | {"split": "train"}) for row in _rows(problems)), encoding="utf-8"
-    )
-    data = ProblemData(str(path), batch_size=_PROBLEMS, answers_only=True)
+    asked = [Problem(**row) for row in _rows(problems)]
+    data = ProblemData.from_problems(train=asked, validation=asked, batch_size=_PROBLEMS, answers_only=True)
     drawing = {"samples": _SAMPLES, "source": "policy", "temperature": _TEMPERATURE}
     reinforce = Reinforce(Reinforcement(after_steps=0, baseline="group", **drawing))
     settings = processes.hardware("cpu", None, prefers_bfloat16=True)
