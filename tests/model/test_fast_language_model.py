@@ -16,11 +16,12 @@ from lightning_calc.decoding.settings import Decoding
 from lightning_calc.inference import storage
 from lightning_calc.inference.reasoner import Reasoner
 from lightning_calc.model import cpu
-from lightning_calc.model.language_model import frozen, tree
+from lightning_calc.model.language_model import frozen, llama, tree
 from lightning_calc.model.language_model import network as networks
 from lightning_calc.model.language_model.guessing import Guessing
 from lightning_calc.model.language_model.int8 import TrainingInt8Linear
 from lightning_calc.model.language_model.llama import MergedLlama
+from lightning_calc.model.language_model.past import Past, Pool
 from lightning_calc.text.tokenizer import CALL, END, NEWLINE
 
 pytest.importorskip("peft")
@@ -67,10 +68,10 @@ def test_the_merged_network_finds_what_the_plain_one_does(plain, grammar):
 
 
 def counted_passes(network, monkeypatch):
-    """A list that gets the number of tokens of each piece of each pass."""
+    """A list that gets the number of questions, or their copies, in each pass."""
     passes, run_once = [], network.run
     monkeypatch.setattr(
-        network, "run", lambda pieces: passes.append([len(p.tokens) for p in pieces]) or run_once(pieces)
+        network, "run", lambda tokens: passes.append(len({id(t.past) for t in tokens})) or run_once(tokens)
     )
     return passes
 
@@ -105,7 +106,25 @@ def test_a_finished_question_makes_room_for_the_next(plain, monkeypatch):
     monkeypatch.setattr(Guessing, "guesses", lambda *_: [])
     assert merged.groups(QUESTIONS, 1) == [QUESTIONS]
     assert forced(merged, QUESTIONS, lines) == pytest.approx(forced(plain, QUESTIONS, lines), abs=1e-3)
-    assert [len(pieces) for pieces in passes[1:]] == [2] * 9 + [1] * 3
+    assert passes[1:] == [2] * 9 + [1] * 3
+
+
+def test_pages_are_added_for_long_texts_and_taken_again_whatever_they_held(plain, monkeypatch):
+    merged, taken = storage.load("model", "32"), []
+    questions = [f"Add {' and '.join('12345678' * count)}." for count in (1, 4, 2, 3)]
+    merged.network.max_rows, take, release = 2, Pool.take, Past.release
+
+    def spoil(past):
+        for table in past.pool.keys + past.pool.values:
+            table[past.pages] = np.nan
+        release(past)
+
+    monkeypatch.setattr(Past, "release", spoil)
+    monkeypatch.setattr(Pool, "take", lambda *given: taken.append(take(*given)) or taken[-1])
+    monkeypatch.setattr(llama, "_USUAL_PAGES", 1)
+    lines = ["abc", "abcdefghij", "a", "abcab"]
+    assert forced(merged, questions, lines) == pytest.approx(forced(plain, questions, lines), abs=1e-3)
+    assert 3 < len(set(taken)) < len(taken)
 
 
 def test_a_search_can_be_stopped_between_passes(plain, monkeypatch):
@@ -149,12 +168,11 @@ def test_a_lone_questions_samples_go_apart_and_are_those_of_a_batch(plain, monke
     [alone] = merged.candidates(QUESTIONS[1:2], True, 0.7).values()
     assert [c.target for c in alone] == [c.target for c in together]
     assert len({tuple(c.target.ids) for c in alone}) > 1
-    assert [len(pieces) for pieces in passes[:2]] == [1, 4]  # The question is read once.
+    assert passes[:2] == [1, 4]  # The question is read once.
 
 
 @torch.no_grad()
 def test_a_long_text_is_read_in_several_passes(plain, monkeypatch):
-    monkeypatch.setattr(tree, "_PIECE", 3)
     monkeypatch.setattr(tree, "_PASS", 5)
     torch.testing.assert_close(log_probs(storage.load("model", "32")), log_probs(plain), atol=1e-3, rtol=1e-5)
 

@@ -4,6 +4,7 @@ In 8 bits, a difference in the last bit of a state can change how it is rounded,
 here therefore gives a token the same bits whatever else is in its batch.
 """
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from functools import partial
@@ -18,8 +19,9 @@ from lightning_calc.formats.prompt import Prompt
 from lightning_calc.model.backbone import Cache
 from lightning_calc.model.batch import Questions, Targets
 from lightning_calc.model.cpu import keep_freed_memory
+from lightning_calc.model.language_model.attention import Attention, Token
 from lightning_calc.model.language_model.llama_files import LlamaFiles
-from lightning_calc.model.language_model.past import Past, Piece
+from lightning_calc.model.language_model.past import PAGE, Past, Pool
 from lightning_calc.model.language_model.rounding import Rounding, is_close, trial_tokens
 from lightning_calc.model.language_model.store import Entry
 from lightning_calc.model.language_model.subwords import SubwordModel, overview
@@ -30,6 +32,9 @@ from lightning_calc.text.tokenizer import PAD
 Linear = Callable[[Tensor], Tensor]
 
 _PROBED = 4  # tokens
+_USUAL_PAGES = 4  # of a row in a search
+_PAST_BYTES = 1.5 * 2**30  # for the keys and values of a search with such rows
+_MOST_ROWS = 256  # With more, a token takes no less time.
 _NORMS = ("input_layernorm", "post_attention_layernorm")
 _JOINED = (  # Layers that read the same input become one.
     ("self_attn.q_proj", "self_attn.k_proj", "self_attn.v_proj"),
@@ -56,9 +61,9 @@ class MergedLlama(SubwordModel):
         self.heads, self.key_heads, self.head_size = files.heads, files.key_heads, files.head_size
         self.eps, self.int8 = files.eps, int8
         self.frequencies = files.theta ** -(torch.arange(0, self.head_size, 2) / self.head_size)
-        self.past_type = torch.float16 if int8 else torch.float32
-        if int8:  # Keys and values take half the memory.
-            self.max_rows = 64
+        self.past_type = np.dtype("float16" if int8 else "float32")
+        token = 2 * len(files.prefixes) * self.key_heads * self.head_size * self.past_type.itemsize
+        self.max_rows = min(_MOST_ROWS, math.ceil(_PAST_BYTES / (_USUAL_PAGES * PAGE * token)))
         keep_freed_memory()
         self.roundings: list[Rounding] = []
         reused = torch.empty(0)  # A weight that is rounded at once needs no memory of its own.
@@ -155,47 +160,33 @@ class MergedLlama(SubwordModel):
     def logits(self, states: Tensor) -> Tensor:
         return self.own_logits(self.head(self._normed(states, self.norm)))
 
-    def empty_past(self) -> Past:
-        return Past.empty(len(self.layers), self.key_heads, self.head_size, self.past_type)
+    def empty_past(self, rows: int = 1) -> Past:
+        """Its pool starts with room for so many usual rows."""
+        pages = _USUAL_PAGES * rows + 1
+        return Past(Pool(len(self.layers), self.key_heads, self.head_size, self.past_type, pages))
 
     def read(self, tokens: list[int], watched: list[Tensor] | None = None) -> Tensor:
         """The states [T, width] of one text, in one pass."""
         with self.searching():
-            return self.run(list(Tree(tokens, self.empty_past()).pieces(self.heads, len(tokens))), watched)
+            return self.run(Tree(tokens, self.empty_past()).take_new(), watched)
 
-    def run(self, pieces: Sequence[Piece], watched: list[Tensor] | None = None) -> Tensor:
-        """The states [T, width] of all the pieces' tokens. Only attention takes the pieces one by one."""
+    def run(self, tokens: Sequence[Token], watched: list[Tensor] | None = None) -> Tensor:
+        """The states [T, width] of tokens whose pasts share a pool."""
         heads, key_heads, size = self.heads, self.key_heads, self.head_size
-        angles = torch.tensor([at for piece in pieces for at in piece.positions]).outer(self.frequencies)
+        angles = torch.tensor([len(token.path) - 1 for token in tokens]).outer(self.frequencies)
         cos, sin = angles.cos().tile(2)[:, None], torch.cat([-angles.sin(), angles.sin()], dim=-1)[:, None]
-        states = self.embedding[
-            self.subword_of[[token for piece in pieces for token in piece.tokens]]
-        ].float()
+        states = self.embedding[self.subword_of[[token.id for token in tokens]]].float()
+        attention = Attention(tokens, heads)
         for index, layer in enumerate(self.layers):
             qkv = layer.qkv(self._normed(states, layer.attention_norm)).view(len(states), -1, size)
             turned = qkv[:, : heads + key_heads]
             swapped = turned.roll(size // 2, -1).mul_(sin)
             turned.mul_(cos).add_(swapped)[:, :heads].mul_(size**-0.5)
-            states += layer.out(self._attended(index, pieces, qkv.to(self.past_type).numpy(), watched))
+            states += layer.out(attention(index, qkv, watched))
             gate, up = layer.gate_up(self._normed(states, layer.feedforward_norm)).chunk(2, dim=-1)
             # Torch's own SiLU takes another formula for the last few values of each thread.
             states += layer.down(up.mul_(gate).div_(gate.neg_().exp_().add_(1)))
         return states
-
-    def _attended(
-        self, layer: int, pieces: Sequence[Piece], qkv: np.ndarray, watched: list[Tensor] | None
-    ) -> Tensor:
-        """[T, heads + 2 * key heads, size] -> [T, heads * size]"""
-        queries, keys, values = np.split(qkv.swapaxes(0, 1), [self.heads, self.heads + self.key_heads])
-        keys, stop = keys.swapaxes(1, 2).reshape(-1, len(qkv)), 0
-        mixed = np.empty((len(qkv), self.heads, self.head_size), qkv.dtype)
-        for piece in pieces:
-            own = slice(stop, stop := stop + len(piece.tokens))
-            sums, weights = piece.attend(layer, queries[:, own], keys[:, own], values[:, own])
-            mixed[own] = sums.numpy().reshape(self.heads, -1, self.head_size).swapaxes(0, 1)
-            if watched is not None:
-                watched.append(weights[None].float())
-        return torch.from_numpy(mixed).flatten(1).float()
 
     def _normed(self, states: Tensor, weight: Tensor) -> Tensor:
         return F.rms_norm(states, weight.shape, weight, self.eps)
@@ -211,7 +202,7 @@ class MergedLlama(SubwordModel):
         """The first pass is exact, and rounds each layer as it goes."""
         tokens, logits = self._trial(), []
         with self.searching():
-            for past_type in torch.float32, self.past_type:
+            for past_type in np.dtype("float32"), self.past_type:
                 self.past_type = past_type
                 logits.append(self.logits(self.read(tokens)))
         return is_close(*logits)

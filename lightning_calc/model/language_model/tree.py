@@ -1,5 +1,6 @@
 """A merged Llama's search, in which the rows of a question form a tree of tokens."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 from typing import Any, Protocol
@@ -7,23 +8,22 @@ from typing import Any, Protocol
 import torch
 from torch import Tensor
 
+from lightning_calc.model.language_model.attention import Token
 from lightning_calc.model.language_model.guessing import Guessing
-from lightning_calc.model.language_model.past import Past, Piece
+from lightning_calc.model.language_model.past import Past
 from lightning_calc.text.tokenizer import PAD
 
-_PIECE = 64  # tokens that attend at once
-_PASS = 192  # A pass takes no more pieces once it has so many tokens, so that its states stay in the cache.
+_PASS = 256  # tokens at most, so that the states of a pass stay in the cache
 _BREAK_EVEN = 6  # So many more tokens in a pass take about as long as its weights take to come from memory.
 _TIMID = 0.7  # Guesses that must be safer than this save less time than the guesser takes.
 
 
 class Layers(Protocol):
     tokenizer: Any
-    heads: int
 
-    def empty_past(self) -> Past: ...
+    def empty_past(self, rows: int) -> Past: ...
 
-    def run(self, pieces: Sequence[Piece]) -> Tensor: ...
+    def run(self, tokens: Sequence[Token]) -> Tensor: ...
 
     def logits(self, states: Tensor) -> Tensor: ...
 
@@ -51,24 +51,19 @@ class Tree:
         self.logits = {slot: logits for slot, logits in self.logits.items() if slot < length}
         self.done = min(self.done, length)
 
-    def pieces(self, heads: int, size: int) -> Iterator[Piece]:
-        """Those of the tokens that are not yet computed."""
-        self.past = self.past.with_room(len(self.tokens))
-        starts, self.done = range(self.done, len(self.tokens), size), len(self.tokens)
-        for start in starts:
-            yield Piece(self.past, heads, self.tokens[start : start + size], self.paths[start : start + size])
+    def take_new(self) -> list[Token]:
+        """The tokens that are not yet computed, and now have to be."""
+        self.past.make_room(len(self.tokens))
+        slots, self.done = range(self.done, len(self.tokens)), len(self.tokens)
+        return [Token(self.tokens[slot], self.past, self.paths[slot]) for slot in slots]
 
 
 def compute(network: Layers, trees: Sequence[Tree]) -> Iterator[Tensor]:
     """The states [T, width] of the trees' new tokens in order, a pass at a time."""
-    waiting: list[Piece] = []
-    for piece in (piece for tree in trees for piece in tree.pieces(network.heads, _PIECE)):
-        waiting.append(piece)
-        if sum(len(piece.tokens) for piece in waiting) >= _PASS:
-            yield network.run(waiting)
-            waiting = []
-    if waiting:
-        yield network.run(waiting)
+    tokens = [token for tree in trees for token in tree.take_new()]
+    passes = math.ceil(len(tokens) / _PASS)
+    for index in range(passes):
+        yield network.run(tokens[index * len(tokens) // passes : (index + 1) * len(tokens) // passes])
 
 
 class Rows:
@@ -139,12 +134,15 @@ def interleave(network: Layers, questions: Tensor, width: int, most_rows: int, s
     """
     texts = [row[row != PAD].tolist() for row in questions]
     shared = takewhile(lambda tokens: len(set(tokens)) == 1 < len(tokens), zip(*texts, strict=False))
-    prompt = Tree([tokens[0] for tokens in shared], network.empty_past())
+    prompt = Tree([tokens[0] for tokens in shared], network.empty_past(min(len(texts) * width, most_rows)))
     list(compute(network, [prompt]))
     waiting = sorted(range(len(texts)), key=lambda question: len(texts[question]))
     running: list[tuple[Iterator[Rows], Rows]] = []
     while True:
-        running = [(steps, rows) for steps, rows in running if next(steps, None)]
+        for steps, rows in running.copy():
+            if not next(steps, None):
+                running.remove((steps, rows))
+                rows.tree.past.release()
         while waiting and (not running or width + sum(rows.alive for _, rows in running) <= most_rows):
             question = waiting.pop()
             steps = search(question, Tree(texts[question], prompt.past.copy(), prompt.done))
