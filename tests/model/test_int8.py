@@ -94,7 +94,7 @@ def test_a_product_is_exact_before_and_after_its_weight_is_stored(kernel, count)
     weight, rows = (torch.randint(-kind.largest, kind.largest + 1, (n, 8192)) for n in (75, count))
     weight[0] = rows[0] = kind.largest
     made = kind(weight.to(torch.int8), 64)
-    for each in made, kind.restore(made.stored(), (75, 8192), 64):
+    for each in made, kind.restore(made.stored()):
         assert torch.equal(each.scaled(rows.float(), torch.ones(75)), (rows @ weight.T).float())
 
 

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -77,13 +78,32 @@ def test_whatever_the_weights_depend_on_makes_a_new_entry(opened, base):
         lambda path: path.write_bytes(path.read_bytes()[:-9]),
         lambda path: path.write_bytes(path.read_bytes()[:-5000] + bytes(5000)),
         lambda path: shutil.copy(path.with_stem("0"), path),
-        lambda path: shutil.copy(path.with_stem("probe"), path),
+        lambda path: shutil.copy(path.with_name("probe.safetensors"), path),
+        lambda path: path.write_bytes(b""),
     ],
 )
-def test_a_damaged_entry_is_made_anew(opened, damage):
+@pytest.mark.parametrize("name", ["2.safetensors", "2.int8"])
+def test_a_damaged_entry_is_made_anew(opened, damage, name):
     logits, _ = opened()
-    damage(entries().pop() / "2.safetensors")
+    damage(entries().pop() / name)
     assert [opened(), opened()] == [(logits, True), (logits, False)]
+
+
+def test_a_damaged_layout_is_not_followed(opened):
+    logits, _ = opened()
+    path = entries().pop() / "2.safetensors"
+    stored = {name: tensor.clone() for name, tensor in load_file(path).items()}
+    stored["layout"][:-1] += 64
+    save_file(stored, path)
+    assert opened() == (logits, True)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a mapped file cannot be deleted")
+def test_the_cache_may_be_deleted_while_a_network_uses_it(opened, monkeypatch):
+    logits, _ = opened()
+    load = store.Entry.load
+    monkeypatch.setattr(store.Entry, "load", lambda *given: (load(*given), shutil.rmtree("cache"))[0])
+    assert opened() == (logits, False)
 
 
 @pytest.mark.parametrize("reason", ["off", "unwritable", "full"])

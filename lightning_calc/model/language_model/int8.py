@@ -47,12 +47,11 @@ class Int8Linear:
     def restore(cls, stored: Mapping[str, Tensor]) -> Self:
         layer = cls.__new__(cls)
         vars(layer).update({name: stored[name].clone() for name in _STORED})  # The file can then be closed.
-        shape = len(layer.scales), len(layer.damping)
-        layer.kernel = _kernel().restore(stored["kernel"], shape, cls.usual_rows)
+        layer.kernel = _kernel().restore(stored)
         return layer
 
     def stored(self) -> dict[str, Tensor]:
-        return {name: getattr(self, name) for name in _STORED} | {"kernel": self.kernel.stored()}
+        return {name: getattr(self, name) for name in _STORED} | self.kernel.stored()
 
     def __call__(self, input: Tensor) -> Tensor:
         """[M, K] -> [M, N]. A row's result is the same to the last bit, whatever the other rows are.

@@ -1,34 +1,35 @@
 """Multiplies whole numbers, given as floats, by a matrix of 8-bit integers [N, K], in a library's layout."""
 
-import ctypes
 import warnings
-from functools import lru_cache
+from collections.abc import Mapping
 from typing import Self
 
 import torch
 from torch import Tensor
+
+from lightning_calc.model.language_model import packed
 
 
 class Vnni:
     """oneDNN's kernel. It chooses its layout by the `usual_rows` of a product."""
 
     largest = 126  # bfloat16's rounding can add 1, and int8 ends at 127
+    data: Tensor
 
     def __init__(self, integers: Tensor, usual_rows: int | None) -> None:
-        self._hold(_packed(integers, usual_rows))
+        usual_shape = [usual_rows, integers.size(1)] if usual_rows else None
+        self._hold(torch.ops.onednn.qlinear_prepack(integers, usual_shape))
 
     @classmethod
-    def restore(cls, stored: Tensor, shape: tuple[int, int], usual_rows: int | None) -> Self:
-        """Packing takes several times as long as a copy, so the bytes go into a copy of a blank matrix."""
+    def restore(cls, stored: Mapping[str, Tensor]) -> Self:
+        """It uses the stored bytes where they lie."""
         kernel = cls.__new__(cls)
-        kernel._hold(blank(shape, usual_rows).clone())
-        kernel.stored().copy_(stored)
+        kernel.data = stored["data"]
+        kernel._hold(packed.from_bytes(kernel.data, stored["layout"]))
         return kernel
 
-    def stored(self) -> Tensor:
-        """A view of the packed bytes, which is valid as long as this kernel lives."""
-        address, size = torch.ops.mkldnn.data_ptr(self.packed), torch.ops.mkldnn._nbytes(self.packed)
-        return torch.frombuffer((ctypes.c_byte * size).from_address(address), dtype=torch.int8)
+    def stored(self) -> dict[str, Tensor]:
+        return {"data": packed.bytes_of(self.packed), "layout": packed.layout_of(self.packed)}
 
     def scaled(self, rows: Tensor, scales: Tensor) -> Tensor:
         """The product, with each column times its scale."""
@@ -42,8 +43,8 @@ class Vnni:
         """[K, N]"""
         return self.packed.to_dense()
 
-    def _hold(self, packed: Tensor) -> None:
-        self.packed, self.zeros = packed, torch.zeros(packed.size(1), dtype=torch.long)
+    def _hold(self, matrix: Tensor) -> None:
+        self.packed, self.zeros = matrix, torch.zeros(matrix.size(1), dtype=torch.long)
 
 
 class Fbgemm:
@@ -59,24 +60,18 @@ class Fbgemm:
         self.multiply = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32.op
 
     @classmethod
-    def restore(cls, stored: Tensor, shape: tuple[int, int], usual_rows: int | None) -> Self:
-        return cls(stored.view(shape), usual_rows)
+    def restore(cls, stored: Mapping[str, Tensor]) -> Self:
+        return cls(stored["data"].view(stored["layout"].tolist()), None)
 
-    def stored(self) -> Tensor:
+    def stored(self) -> dict[str, Tensor]:
         """The plain matrix, since FBGEMM does not hand out its packed bytes."""
-        return torch.ops.quantized.linear_unpack(self.packed)[0].int_repr()
+        return {"data": (matrix := self._plain()).flatten(), "layout": torch.tensor(matrix.shape)}
 
     def scaled(self, rows: Tensor, scales: Tensor) -> Tensor:
         return self.multiply(rows, 1.0, self.largest, self.packed).mul_(scales)
 
     def unpacked(self) -> Tensor:
-        return self.stored().T.contiguous()
+        return self._plain().T.contiguous()
 
-
-@lru_cache(maxsize=4)  # the shapes in one layer of a Llama
-def blank(shape: tuple[int, int], usual_rows: int | None) -> Tensor:
-    return _packed(torch.empty(shape, dtype=torch.int8), usual_rows)
-
-
-def _packed(integers: Tensor, usual_rows: int | None) -> Tensor:
-    return torch.ops.onednn.qlinear_prepack(integers, [usual_rows, integers.size(1)] if usual_rows else None)
+    def _plain(self) -> Tensor:
+        return torch.ops.quantized.linear_unpack(self.packed)[0].int_repr()

@@ -1,6 +1,6 @@
 """Keeps a network's merged and rounded weights in the user's cache folder, so that they are made only once.
 
-An entry is a folder with a file for each linear layer, and with the logits that they gave on a short text.
+An entry is a folder with the files of each linear layer, and the logits that they gave on a short text.
 It is used only if it gives those logits again to the last bit. Anything else is made anew.
 """
 
@@ -19,7 +19,6 @@ from torch import Tensor
 
 from lightning_calc.files import replacing
 from lightning_calc.model import cpu
-from lightning_calc.model.language_model import kernels
 from lightning_calc.model.language_model.int8 import Int8Linear
 from lightning_calc.model.language_model.llama_files import LlamaFiles
 from lightning_calc.model.language_model.rounding import Rounding
@@ -60,14 +59,12 @@ class Entry:
         try:
             wanted = load_file(self.folder / _PROBE)["logits"]
             for index, layer in enumerate(layers):
-                layer.take(Int8Linear.restore(load_file(self.folder / f"{index}.safetensors")))
+                layer.take(_read(self.folder / str(index)))
             with suppress(OSError):
                 os.utime(self.folder)
             return torch.equal(probe(), wanted)
         except _FAILURES:
             return False
-        finally:
-            kernels.blank.cache_clear()
 
     def save(self, layers: Sequence[Rounding], probe: Callable[[], Tensor]) -> None:
         with suppress(*_FAILURES):  # The disk is full or read-only, or another process does the same.
@@ -78,12 +75,25 @@ class Entry:
             with replacing(self.folder) as draft:
                 draft.mkdir()
                 for index, layer in enumerate(layers):
-                    save_file(layer.layer.stored(), draft / f"{index}.safetensors")
+                    _write(layer.layer, draft / str(index))
                 save_file({"logits": probe()}, draft / _PROBE)
 
     def _make_room(self) -> None:
         total, others = self.size, set(self.folder.parent.glob(_ENTRIES)) - {self.folder}
         for other in sorted(others, key=os.path.getmtime, reverse=True):
-            total += sum(path.stat().st_size for path in other.rglob("*.safetensors"))
+            total += sum(path.stat().st_size for path in other.rglob("*.*"))
             if total > _MOST_BYTES:
                 shutil.rmtree(other, ignore_errors=True)
+
+
+def _write(layer: Int8Linear, stem: Path) -> None:
+    """The matrix has a file of its own, so that it is aligned in memory once that is mapped."""
+    stored = layer.stored()
+    stem.with_suffix(".int8").write_bytes(stored.pop("data").numpy().data)
+    save_file(stored, stem.with_suffix(".safetensors"))
+
+
+def _read(stem: Path) -> Int8Linear:
+    path = stem.with_suffix(".int8")
+    data = torch.from_file(str(path), shared=False, size=path.stat().st_size, dtype=torch.int8)
+    return Int8Linear.restore(load_file(stem.with_suffix(".safetensors")) | {"data": data})
