@@ -15,6 +15,7 @@ import torch
 from torch import Tensor
 
 from lightning_calc.model import cpu
+from lightning_calc.model.language_model.bags import Bags, weighted_sums
 from lightning_calc.model.language_model.kernels import Fbgemm, Vnni
 
 _BLOCK = 32  # channels that are rotated together
@@ -111,17 +112,17 @@ def _kernel() -> type[Vnni | Fbgemm]:
 
 
 def _ordered_product(rows: Tensor, table: Tensor) -> Tensor:
-    """`rows.view(-1, len(table)) @ table`, as weighted sums of the table's rows. Mode 0 is the sum."""
-    bags = _bags(rows.numel() // len(table), len(table))
-    return torch.embedding_bag(table, *bags, False, 0, False, rows.flatten(), True)[0]
+    """`rows.view(-1, len(table)) @ table`, as weighted sums of the table's rows."""
+    size = table.size(0)
+    return weighted_sums(table, _whole_bags(rows.numel() // size, size), rows.flatten())
 
 
 @lru_cache(maxsize=64)
-def _bags(count: int, size: int) -> tuple[Tensor, Tensor]:
-    """The indices and offsets of bags that each hold all rows. They are views of those for a power of two."""
+def _whole_bags(count: int, size: int) -> Bags:
+    """Bags that each hold all rows. They are views of those for a power of two."""
     if count == (power := 1 << (count - 1).bit_length()):
         return torch.arange(size).int().repeat(count), torch.arange(count + 1).int() * size
-    indices, offsets = _bags(power, size)
+    indices, offsets = _whole_bags(power, size)
     return indices[: count * size], offsets[: count + 1]
 
 
@@ -135,7 +136,7 @@ def _scales(rows: Tensor, largest: int) -> Tensor:
     if rows.dtype == torch.bfloat16:  # Without the sign, its bits sort as integers, which is faster.
         sizes = (rows.view(torch.int16) & 0x7FFF).amax(1, keepdim=True).view(rows.dtype)
     else:
-        sizes = torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True))
+        sizes = rows.abs().amax(1, keepdim=True)
     return sizes.clamp_(min=1e-30).div_(largest)
 
 

@@ -6,8 +6,11 @@ from typing import Self
 
 import torch
 from torch import Tensor
+from torch.nn import functional as F
 
 from lightning_calc.model.language_model import packed
+
+_LEAST_ROWS = 3  # With fewer, oneDNN's kernel streams the weights from memory more slowly.
 
 
 class Vnni:
@@ -33,6 +36,8 @@ class Vnni:
 
     def scaled(self, rows: Tensor, scales: Tensor) -> Tensor:
         """The product, with each column times its scale."""
+        if (count := rows.size(0)) < _LEAST_ROWS:
+            return self.scaled(F.pad(rows, (0, 0, 0, _LEAST_ROWS - count)), scales)[:count]
         # This adds 128, as the layout has a fast kernel only for inputs without a sign.
         shifted = rows.to(torch.int8).view(torch.uint8).bitwise_xor_(128)
         return torch.ops.onednn.qlinear_pointwise.default.op(
