@@ -2,7 +2,7 @@
 
 python benchmarks/panel.py hear first general equations   # resumable; --part 0/2 and 1/2 share the work
 python benchmarks/panel.py hear samples                   # only on what the others leave unsettled
-python benchmarks/panel.py fit
+python benchmarks/panel.py fit                            # --threshold 0.83 keeps the bundled one
 """
 
 import argparse
@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -42,6 +42,12 @@ _RIDGE = 0.5
 _FOLDS = 10
 
 Answers = list[tuple[bool, Features]]  # whether each of a problem's answers is right, and what speaks for it
+
+
+class Verdict(NamedTuple):
+    winner: Candidate
+    chance: float
+    is_given_up: bool  # at some stage, unless a user asks for less than the default confidence
 
 
 @dataclass
@@ -120,14 +126,13 @@ def _vote(candidate: Candidate, share: float) -> dict[str, Any]:
     return {"steps": steps, **own, "share": share}
 
 
-def fit(
-    everything: list[Heard], names: Sequence[str]
-) -> tuple[list[Stage], dict[str, tuple[Any, float]], list[Heard]]:
-    """The stages, each question's winner and chance under weights that did not see it, and the unsettled.
+def fit(everything: list[Heard], names: Sequence[str]) -> tuple[list[Stage], dict[str, Verdict], list[Heard]]:
+    """The stages, each question's verdict under weights that did not see it, and the unsettled.
 
     A question that a member has not heard keeps the verdict that it had before.
     """
-    stages, verdicts, waiting = [], {}, [heard for heard in everything if "first" in heard.opinions]
+    verdicts: dict[str, Verdict] = {}
+    stages, waiting = [], [heard for heard in everything if "first" in heard.opinions]
     for count, name in enumerate(names, 1):
         if unheard := sum(name not in heard.opinions for heard in waiting):
             print(f"{name} has not heard {unheard} of its {len(waiting)} questions.", file=sys.stderr)
@@ -140,8 +145,11 @@ def fit(
         stages.append(Stage(name, _weights(rows), SETTLED[name]))
         for fold in range(_FOLDS):
             weights = _weights([row for index, row in enumerate(rows) if index % _FOLDS != fold])
-            verdicts |= {hearing.case.question: hearing.weigh(weights) for hearing in hearings[fold::_FOLDS]}
-        waiting = [heard for heard in waiting if verdicts[heard.problem.question][1] < SETTLED[name]]
+            for hearing in hearings[fold::_FOLDS]:
+                (winner, chance), before = hearing.weigh(weights), verdicts.get(hearing.case.question)
+                is_given_up = bool(before and before.is_given_up) or hearing.is_hopeless(chance)
+                verdicts[hearing.case.question] = Verdict(winner, chance, is_given_up)
+        waiting = [heard for heard in waiting if verdicts[heard.problem.question].chance < SETTLED[name]]
     return stages, verdicts, waiting
 
 
@@ -170,13 +178,15 @@ def report(args: argparse.Namespace) -> None:
     if not (people := [heard for heard in everything if heard.problem.group in PEOPLE]):
         sys.exit(f"{args.folder} holds too little; run `hear first {args.stages[0]}`")
 
-    def shares(some: list[Heard], least: float) -> list[float]:
+    def shares(some: list[Heard], least: float, gives_up: bool) -> list[float]:
         """Per cent right and wrong. To find wrongly that there is no answer is to give none."""
-        given = [(h, c) for h in some for c, chance in [verdicts[h.problem.question]] if chance >= least]
+        own = ((heard, verdicts[heard.problem.question]) for heard in some)
+        given = [(h, v.winner) for h, v in own if v.chance >= least and not (gives_up and v.is_given_up)]
         wrong = sum(not h.is_right(c) for h, c in given if c.answer not in (None, NO_ANSWER))
         return [100 * count / len(some) for count in (sum(h.is_right(c) for h, c in given), wrong)]
 
-    least = next(n / 100 for n in range(50, 101) if shares(people, n / 100)[1] <= 100 * MOST_WRONG)
+    safe = (n / 100 for n in range(50, 101) if shares(people, n / 100, True)[1] <= 100 * MOST_WRONG)
+    least = args.threshold or next(safe)
     alone = ["first", *(stage.member for stage in stages if stage.member != "samples")]
     print(f"| Group | Count | {' | '.join(alone)} | Panel | At {least}: right | Wrong |")
     print("|---|" + "--:|" * (len(alone) + 4))
@@ -186,12 +196,14 @@ def report(args: argparse.Namespace) -> None:
             continue
         said = [[h.is_right(h.opinions.get(name, Opinion()).favourite) for h in some] for name in alone]
         own = [100 * np.mean(right) for right in said]
-        cells = " | ".join(f"{x:.1f}" for x in [*own, shares(some, 0)[0], *shares(some, least)])
+        cells = " | ".join(f"{x:.1f}" for x in [*own, shares(some, 0, False)[0], *shares(some, least, True)])
         print(f"| {group} | {len(some)} | {cells} |")
     print("\n| Confidence of at least | Answered | Right | Wrong |\n|--:|--:|--:|--:|")
     for threshold in sorted({0, 0.3, 0.5, least, 0.8, 0.9}):
-        right, wrong = shares(people, threshold)
+        right, wrong = shares(people, threshold, threshold >= least)
         print(f"| {threshold} | {right + wrong:.1f} | {right:.1f} | {wrong:.1f} |")
+    right, wrong = shares(people, least, False)
+    print(f"\nIf the panel never gave up, {right:.1f} would be right and {wrong:.1f} wrong at {least}.")
     if args.write:
         stages[-1] = replace(stages[-1], settled=1.0)
         SETTINGS.write_text(json.dumps(asdict(Panel(stages, least)), indent=2) + "\n")
@@ -210,6 +222,7 @@ def main() -> None:
     hearing.set_defaults(run=hear)
     fitting = commands.add_parser("fit")
     fitting.add_argument("--stages", nargs="+", choices=list(SETTLED), default=list(SETTLED))
+    fitting.add_argument("--threshold", type=float, help="by default the lowest with at most 4%% wrong")
     fitting.add_argument("--write", action="store_true", help="store the weights in the package")
     fitting.set_defaults(run=report)
     args = parser.parse_args()

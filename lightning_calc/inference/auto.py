@@ -19,6 +19,7 @@ class Auto(Weightless):
     def __post_init__(self) -> None:
         if replace(self.decoding, beam=1, min_confidence=0.0) != Decoding():
             raise InputError("of model.decoding, auto takes only beam and min_confidence; name one model")
+        self.solver.panel = self.solver.panel and replace(self.solver.panel, hears_out=True)
 
     def attempts(self, questions: Sequence[str]) -> list[Attempt]:
         """A model that cannot be loaded is an error here, or another's scores would pass for those of all."""

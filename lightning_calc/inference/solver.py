@@ -58,7 +58,7 @@ class Solver:
         A `panel` checks what `tutor` writes, and `general` then answers only where `tutor` cannot.
         """
         self.roster = Roster(models if isinstance(models, Mapping) else {"model": models}, precision)
-        self._panel = panel
+        self.panel = panel
 
     @classmethod
     def load(cls, model: str | Path = AUTO, precision: Precision = "auto") -> "Solver":
@@ -104,7 +104,7 @@ class Solver:
         """Like `solve`, but yields the solutions batch by batch."""
         first = _configured(self.model(self.roster.names[0]), beam, top, min_confidence)
         waiting = iter([questions] if isinstance(questions, str) else questions)
-        is_slow = self._panel is not None or first.format.explains
+        is_slow = self.panel is not None or first.format.explains
         while batch := list(islice(waiting, _FEW if is_slow else max(1, _ROWS // first.decoding.beam))):
             attempts = self.attempts(batch, beam, top, scope, min_confidence)
             is_slow = any(attempt.model and attempt.model.format.explains for attempt in attempts)
@@ -144,7 +144,7 @@ class Solver:
                     solution = replace(attempt.solution, question=questions[i], model=name)
                     found[i] = replace(attempt, solution=solution)
                 # The panel has heard `general`, whose word alone will do only where any answer is wanted.
-                if self._panel and name == TUTOR and min_confidence != 0:
+                if self.panel and name == TUTOR and min_confidence != 0:
                     unsettled = [i for i in unsettled if i not in taken]
             unsettled = [
                 i for i in unsettled if is_passed_on(found[i].solution, scope) and not question_fault(tidy[i])
@@ -163,19 +163,19 @@ class Solver:
         least: float | None,
         check: Check | None,
     ) -> list[Attempt]:
-        if not (self._panel and name == TUTOR):
+        if not (self.panel and name == TUTOR):
             return [Attempt(verdict(model, found, top), model, found) for found in model.solve(questions)]
 
         def general() -> Model | None:
             return _stoppable(found, check) if (found := self.roster.available(GENERAL)) else None
 
         tutor = Reasoner.of(model, "a panel")
-        decisions = self._panel.decide(questions, tutor, general)
-        least = self._panel.min_confidence if least is None else least
+        least = self.panel.min_confidence if least is None else least
+        decisions = self.panel.decide(questions, tutor, general, least)
         tutor = replace(tutor, watch=None, decoding=replace(tutor.decoding, min_confidence=least))
         return [
-            Attempt(replace(verdict(tutor, d.ranking, top), checks=d.checks), tutor, d.ranking)
-            for d in decisions
+            Attempt(replace(verdict(tutor, d.ranking, top), checks=d.checks), tutor, ranking)
+            for d, ranking in decisions
         ]
 
     def _refusal(self, name: str, question: str, scope: bool) -> str | None:

@@ -111,6 +111,24 @@ def test_an_answer_in_doubt_is_withheld_everywhere_unless_any_is_wanted(auto):
     assert solve(OPTIONS, min_confidence=0).choice == "B"
 
 
+@pytest.mark.parametrize(
+    ("question", "general", "least", "heard", "answer"),
+    [
+        (QUESTION, "x=5", None, 2, None),
+        (QUESTION, "x=5", 0.9, 2, None),
+        (QUESTION, "x=5", 0.5, 3, "12"),
+        (OPTIONS, "x=5", None, 3, "12"),
+        (QUESTION, "x=12", None, 3, "12"),
+    ],
+)
+def test_a_hopeless_question_gets_no_samples_unless_less_confidence_will_do(
+    auto, question, general, least, heard, answer
+):
+    asked = auto(first=WRONG, general=general, equations="x=12", samples=[RIGHT] * 4)
+    assert solve(question, min_confidence=least).answer == answer
+    assert [member for member, _ in asked] == ["first", "general", "equations", "samples"][: 1 + heard]
+
+
 def test_where_every_worked_solution_fails_general_answers_only_if_any_answer_is_wanted(auto):
     auto(**DOUBTED | {"first": FAILED, "general": "x=13"})
     found = solve()

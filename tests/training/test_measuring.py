@@ -64,6 +64,13 @@ def test_auto_is_scored_with_its_roster_and_panel(monkeypatch, capsys):
     assert "auto takes only beam" in capsys.readouterr().err
 
 
+def test_auto_is_scored_by_its_whole_panel_and_by_default_as_solve_gives_up(monkeypatch):
+    right, wrong = (f"She has: 3 {sign} 4 =>\nAnswer: apples = {n}" for sign, n in (("*", 12), ("+", 7)))
+    scripted.install(monkeypatch, first=wrong, general="x=5", equations="x=12", samples=[right] * 4)
+    _, [row] = scored("auto", [(APPLES, 12)])
+    assert (row["correct"], row["by_default"], len(row["checks"])) == (True, "withheld", 2)
+
+
 def test_auto_is_not_scored_with_a_stand_in(monkeypatch, capsys):
     scripted.install(monkeypatch, missing=["tutor"], general="x=3*4")
     Path("own.csv").write_text(f"question,answer\n{APPLES},12\n")

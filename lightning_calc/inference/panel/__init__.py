@@ -35,6 +35,7 @@ class Decision:
 class Panel:
     stages: Sequence[Stage]
     min_confidence: float
+    hears_out: bool = False  # Scoring also needs what the whole panel makes of a question that is given up.
 
     @classmethod
     def load(cls) -> Self:
@@ -42,19 +43,25 @@ class Panel:
         return cls([Stage(**stage) for stage in stored["stages"]], stored["min_confidence"])
 
     def decide(
-        self, questions: Sequence[str], tutor: Reasoner, general: Callable[[], Model | None]
-    ) -> list[Decision]:
+        self, questions: Sequence[str], tutor: Reasoner, general: Callable[[], Model | None], least: float
+    ) -> list[tuple[Decision, Ranking]]:
+        """What a user gets who needs at `least` this confidence, and the ranking by all that was heard."""
         firsts, asked = tutor.solve(questions), members(tutor, general)
         hearings = [Hearing(Case.of(r.question, r.winner, tutor.format), tutor.format) for r in firsts]
         verdicts = [(hearing.case.first, 0.0) for hearing in hearings]
         waiting = list(range(len(questions)))
+        given_up: dict[int, Decision] = {}
         for stage in self.stages:
             heard = asked[stage.member]([hearings[i].case for i in waiting]) if waiting else []
             for i, opinion in zip(waiting, heard, strict=True):
                 hearings[i].opinions[stage.member] = opinion
                 verdicts[i] = hearings[i].weigh(stage.weights)
+                if least >= self.min_confidence and hearings[i].is_hopeless(verdicts[i][1]):
+                    given_up.setdefault(i, _decision(firsts[i], hearings[i], verdicts[i]))
             waiting = [i for i in waiting if verdicts[i][1] < stage.settled]
-        return list(map(_decision, firsts, hearings, verdicts))
+            waiting = [i for i in waiting if self.hears_out or i not in given_up]
+        last = map(_decision, firsts, hearings, verdicts)
+        return [(given_up.get(i, decision), decision.ranking) for i, decision in enumerate(last)]
 
 
 def members(tutor: Reasoner, general: Callable[[], Model | None]) -> dict[str, Member]:

@@ -10,6 +10,8 @@ from lightning_calc.inference.panel.opinions import Case, Opinion, agree
 from lightning_calc.inference.panel.signs import Features, signs
 from lightning_calc.tasks.answer import Stated
 
+_HOPELESS = 0.3  # From below this, further members hardly ever bring an answer up to the default threshold.
+
 
 @dataclass
 class Hearing:
@@ -40,6 +42,13 @@ class Hearing:
             return self.case.first, 0.0
         odds = [math.exp(sum(weights.get(key, 0) * x for key, x in own.items())) for _, own in answers]
         return answers[odds.index(max(odds))][0], max(odds) / (1 + sum(odds))
+
+    def is_hopeless(self, chance: float) -> bool:
+        """There is still hope where all who have voted favour one answer, and where there are options."""
+        heard = [opinion for opinion in self.opinions.values() if opinion.votes]
+        meanings = (c.meaning for opinion in heard for c, _ in opinion.votes if c.meaning is not None)
+        shared = (min(opinion.share(meaning) for opinion in heard) for meaning in meanings)
+        return bool(heard) and not self.case.choice and max([chance, *shared]) < _HOPELESS
 
     def _features(self, candidate: Candidate, stated: Stated) -> Features:
         answer, features = stated.answer, signs(self.case.stem, candidate, stated)
