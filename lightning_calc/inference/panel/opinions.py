@@ -21,7 +21,8 @@ from lightning_calc.tools import DEFAULT_TOOL, TOOLS
 SAMPLES = 4
 
 _TEMPERATURE = 0.7
-_EQUATIONS = Decoding(beam=4, max_tokens=80, grammar=True, margin=4.0)
+_EQUATIONS = Decoding(beam=4, max_tokens=80, grammar=True)
+_MARGIN = 2.0  # Equations that fall further behind have too small a share to matter, and take many passes.
 _UNFOUND = 0.05  # stands for the answers that a beam did not reach
 _ROUNDING = Fraction(2, 1000)  # One solver may round to cents where another does not.
 
@@ -91,6 +92,7 @@ def _is_near(a: Fraction, b: Fraction) -> bool:
 
 
 def equations(model: Model, cases: Sequence[Case], lead: str = "") -> list[Opinion]:
+    model = replace(model, decoding=replace(model.decoding, margin=_MARGIN))
     stems = [case.stem if case.suits_equations and not model.refusal(case.stem) else "" for case in cases]
     rankings = iter(model.solve([lead + stem for stem in stems if stem]))
     asked = zip(cases, stems, strict=True)
