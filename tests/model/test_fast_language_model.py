@@ -127,9 +127,11 @@ def test_pages_are_added_for_long_texts_and_taken_again_whatever_they_held(plain
     assert 3 < len(set(taken)) < len(taken)
 
 
-def test_a_search_can_be_stopped_between_passes(plain, monkeypatch):
+def test_a_search_can_be_stopped_between_passes_and_then_holds_no_memory(plain, monkeypatch):
     merged = storage.load("model", "32")
     passes = counted_passes(merged.network, monkeypatch)
+    pools, take = set(), Pool.take
+    monkeypatch.setattr(Pool, "take", lambda pool, *page: pools.add(pool) or take(pool, *page))
 
     def check():
         if len(passes) == 3:
@@ -137,7 +139,7 @@ def test_a_search_can_be_stopped_between_passes(plain, monkeypatch):
 
     with pytest.raises(TimeoutError):
         replace(merged, check=check).solve(QUESTIONS)
-    assert len(passes) == 3
+    assert len(passes) == 3 and [pool.keys + pool.values for pool in pools] == [[]]
 
 
 @pytest.mark.parametrize(("width", "sample"), [(1, False), (3, False), (3, True)])

@@ -29,6 +29,10 @@ class Pool:
             table[page] = 0 if copied is None else table[copied]
         return page
 
+    def close(self) -> None:
+        """Frees the memory at once. An error's traceback may keep a search's variables for a long time."""
+        self.keys, self.values = [], []
+
     def _double(self) -> None:
         pages = len(self.keys[0])
         for tables in self.keys, self.values:

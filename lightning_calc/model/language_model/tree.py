@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from itertools import takewhile
 from typing import Any, Protocol
 
@@ -14,6 +15,7 @@ from lightning_calc.model.language_model.past import Past
 from lightning_calc.text.tokenizer import PAD
 
 _PASS = 256  # tokens at most, so that the states of a pass stay in the cache
+_LOGITS = 64  # rows at most, so that their memory is used again rather than faulted in anew
 _BREAK_EVEN = 6  # So many more tokens in a pass take about as long as its weights take to come from memory.
 _TIMID = 0.7  # Guesses that must be safer than this save less time than the guesser takes.
 
@@ -135,21 +137,20 @@ def interleave(network: Layers, questions: Tensor, width: int, most_rows: int, s
     texts = [row[row != PAD].tolist() for row in questions]
     shared = takewhile(lambda tokens: len(set(tokens)) == 1 < len(tokens), zip(*texts, strict=False))
     prompt = Tree([tokens[0] for tokens in shared], network.empty_past(min(len(texts) * width, most_rows)))
-    list(compute(network, [prompt]))
     waiting = sorted(range(len(texts)), key=lambda question: len(texts[question]))
     running: list[tuple[Iterator[Rows], Rows]] = []
-    while True:
-        for steps, rows in running.copy():
-            if not next(steps, None):
-                running.remove((steps, rows))
-                rows.tree.past.release()
-        while waiting and (not running or width + sum(rows.alive for _, rows in running) <= most_rows):
-            question = waiting.pop()
-            steps = search(question, Tree(texts[question], prompt.past.copy(), prompt.done))
-            running.append((steps, next(steps)))
-        if not running:
-            return
-        _find_logits(network, [rows for _, rows in running])
+    with closing(prompt.past.pool):
+        list(compute(network, [prompt]))
+        while waiting or running:
+            while waiting and (not running or width + sum(rows.alive for _, rows in running) <= most_rows):
+                question = waiting.pop()
+                steps = search(question, Tree(texts[question], prompt.past.copy(), prompt.done))
+                running.append((steps, next(steps)))
+            _find_logits(network, [rows for _, rows in running])
+            for steps, rows in running.copy():
+                if not next(steps, None):
+                    running.remove((steps, rows))
+                    rows.tree.past.release()
 
 
 def _find_logits(network: Layers, questions: list[Rows]) -> None:
@@ -158,6 +159,7 @@ def _find_logits(network: Layers, questions: list[Rows]) -> None:
     places = [(rows.tree, slot) for rows in questions for slot in rows.missing(least)]
     new = [(tree, slot) for tree in trees for slot in range(tree.done, len(tree.tokens))]
     states = dict(zip(new, (row for rows in compute(network, trees) for row in rows), strict=True))
-    found = network.logits(torch.stack([states[place] for place in places]))
+    parts = torch.stack([states[place] for place in places]).tensor_split(math.ceil(len(places) / _LOGITS))
+    found = (logits for part in parts for logits in network.logits(part))
     for (tree, slot), logits in zip(places, found, strict=True):
         tree.logits[slot] = logits
