@@ -23,7 +23,7 @@ from lightning_calc import FORMATS, Problem, Step, Task
 from lightning_calc.data import stored
 from lightning_calc.decoding.ranking import Candidate
 from lightning_calc.inference import storage
-from lightning_calc.inference.panel import SETTINGS, Panel, Stage, members
+from lightning_calc.inference.panel import SETTINGS, Stage, members
 from lightning_calc.inference.panel.opinions import Case, Opinion
 from lightning_calc.inference.panel.signs import Features
 from lightning_calc.inference.panel.weighing import Hearing
@@ -206,7 +206,8 @@ def report(args: argparse.Namespace) -> None:
     print(f"\nIf the panel never gave up, {right:.1f} would be right and {wrong:.1f} wrong at {least}.")
     if args.write:
         stages[-1] = replace(stages[-1], settled=1.0)
-        SETTINGS.write_text(json.dumps(asdict(Panel(stages, least)), indent=2) + "\n")
+        settings = {"stages": list(map(asdict, stages)), "min_confidence": least}
+        SETTINGS.write_text(json.dumps(settings, indent=2) + "\n")
 
 
 def main() -> None:

@@ -11,11 +11,12 @@ from collections.abc import Mapping
 from functools import cache, cached_property, lru_cache
 from typing import Self
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from lightning_calc.model import cpu
-from lightning_calc.model.language_model.bags import Bags, weighted_sums
+from lightning_calc.model.language_model.bags import Bags, bags, weighted_sums
 from lightning_calc.model.language_model.kernels import Fbgemm, Vnni
 
 _BLOCK = 32  # channels that are rotated together
@@ -121,7 +122,7 @@ def _ordered_product(rows: Tensor, table: Tensor) -> Tensor:
 def _whole_bags(count: int, size: int) -> Bags:
     """Bags that each hold all rows. They are views of those for a power of two."""
     if count == (power := 1 << (count - 1).bit_length()):
-        return torch.arange(size).int().repeat(count), torch.arange(count + 1).int() * size
+        return bags(np.tile(np.arange(size, dtype=np.int32), (count, 1)))
     indices, offsets = _whole_bags(power, size)
     return indices[: count * size], offsets[: count + 1]
 
